@@ -1,0 +1,1 @@
+"""Verso's translation engine."""

@@ -1,0 +1,1 @@
+"""Reading text out of files, and writing translations back into them."""

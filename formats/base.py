@@ -1,0 +1,43 @@
+"""What every file format offers to the pipeline."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+from engine.text.segment import Segment
+from formats.limits import Limits
+
+
+@dataclass(frozen=True)
+class Source:
+    """A user's file. It is only ever read."""
+
+    path: Path
+    password: str = field(default="", repr=False)
+    limits: Limits = field(default_factory=Limits)
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A segment and its place in the file. The place is JSON that only its format reads."""
+
+    place: dict[str, Any]
+    segment: Segment
+
+
+@dataclass(frozen=True)
+class Extraction:
+    """The passages that have words, in reading order, and notes for the user on what was left out."""
+
+    passages: list[Passage]
+    notes: list[str] = field(default_factory=list)
+
+
+class Format(Protocol):
+    """The two steps may run in different processes: only the file and the passages go between them."""
+
+    def extract(self, source: Source) -> Extraction: ...
+
+    def rebuild(self, source: Source, passages: Sequence[Passage], language: str, output: Path) -> list[str]:
+        """Write a copy with these passages put in their places, all else unchanged. Return notes for the user."""

@@ -1,0 +1,47 @@
+"""The largest inputs that Verso accepts."""
+
+import os
+from dataclasses import dataclass, fields
+from typing import Self
+
+from formats.errors import DocumentRefused
+
+MEGABYTE = 1_000_000
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Each field is set by the variable VERSO_MAX_<FIELD>."""
+
+    file_mb: int = 500
+    unpacked_mb: int = 2000
+    pages: int = 3000
+    batch_files: int = 1000
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        given = {limit.name: os.environ.get(_variable(limit.name)) for limit in fields(cls)}
+        return cls(**{name: int(value) for name, value in given.items() if value})
+
+    def check_file_size(self, size: int) -> None:
+        self._check("file_mb", size / MEGABYTE, "The file is {:,.1f} MB")
+
+    def check_unpacked_size(self, size: int) -> None:
+        self._check("unpacked_mb", size / MEGABYTE, "The file unpacks to {:,.1f} MB")
+
+    def check_pages(self, pages: int) -> None:
+        self._check("pages", pages, "The file has {:,} pages")
+
+    def check_batch_files(self, files: int) -> None:
+        self._check("batch_files", files, "The batch has {:,} files")
+
+    def _check(self, name: str, amount: float, finding: str) -> None:
+        if amount > (limit := getattr(self, name)):
+            raise DocumentRefused(
+                f"{finding.format(amount)}; the limit is {limit:,}. "
+                f"Split it, or ask an administrator to raise {_variable(name)}."
+            )
+
+
+def _variable(name: str) -> str:
+    return f"VERSO_MAX_{name.upper()}"
