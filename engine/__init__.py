@@ -1,1 +1,16 @@
-"""Verso's translation engine."""
+"""Verso's translation engine. Importing it does not import torch; loading a neural model does."""
+
+from engine.model import Model
+from engine.models.pseudo import PseudoModel
+from engine.models.store import ModelStore
+
+
+def load(name: str, device: str | None = None) -> Model:
+    """Load `pseudo`, a folder, or a model on the hub. The device defaults to CUDA where there is one."""
+    if name == PseudoModel.name:
+        return PseudoModel()
+    folder = ModelStore.default().fetch(name)
+
+    from engine.models.neural import NeuralModel
+
+    return NeuralModel.load(name, folder, device)

@@ -1,0 +1,1 @@
+"""The tensor operations that decoding spends its time in."""

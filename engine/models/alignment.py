@@ -1,0 +1,78 @@
+"""Word alignments, read from the decoder's attention at the step where a token is its input."""
+
+import random
+from collections.abc import Sequence
+from itertools import islice
+
+import torch
+from torch import Tensor
+
+from engine.model import Link
+from engine.models.tokenizer import Tokenized, Tokenizer
+from engine.models.transformer import Transformer
+
+Pair = tuple[Tokenized, Tokenized]
+
+HEADS = 8
+LEAST_SHARE = 0.25  # of a token's strongest link, for another link to count
+PROBE_WORDS = "Anna Paris 17 Berlin 42 Maria 300 London 8 Peter 2019 Oslo 65 David Madrid 93"
+PROBE_SENTENCES = 6
+PROBE_LENGTH = 8
+
+
+class Aligner:
+    """Which heads follow the source differs by model, so they are found on first use."""
+
+    def __init__(self, network: Transformer, tokenizer: Tokenizer, start: int) -> None:
+        self._network, self._tokenizer, self._start = network, tokenizer, start
+        self._heads: dict[tuple[int, ...], Tensor] = {}  # by prompt: a (layers, heads) mask
+
+    def align(self, prompt: list[int], pairs: Sequence[Pair]) -> list[tuple[Link, ...]]:
+        if not pairs:
+            return []
+        if tuple(prompt) not in self._heads:
+            self._heads[tuple(prompt)] = self._find_heads(prompt)
+        heads = self._heads[tuple(prompt)]
+        attention = self._attention(prompt, pairs, len(heads))
+        return [_links(pair, weights[heads].mean(0)) for pair, weights in zip(pairs, attention, strict=True)]
+
+    def _attention(self, prompt: list[int], pairs: Sequence[Pair], layers: int | None) -> list[Tensor]:
+        """For each pair, (layers, heads, target, source) weights, without the prompt and the special tokens."""
+        sources = [[*prompt, *source.ids, self._tokenizer.end] for source, _ in pairs]
+        targets = [[self._start, *target.ids] for _, target in pairs]
+        weights = torch.stack(list(islice(self._network.cross_attention(sources, targets), layers)), 1).cpu()
+        return [
+            weights[row, :, :, 1 : 1 + len(target.ids), len(prompt) : len(prompt) + len(source.ids)]
+            for row, (source, target) in enumerate(pairs)
+        ]
+
+    def _find_heads(self, prompt: list[int]) -> Tensor:
+        """The heads that best track names and numbers, which any model copies, down to the last layer needed."""
+        pairs = self._probe_pairs()
+        hits = []
+        for (source, target), weights in zip(pairs, self._attention(prompt, pairs, None), strict=True):
+            copied = torch.tensor([[ours == theirs for theirs in source.pieces] for ours in target.pieces])
+            hits.append(((weights * copied).sum(-1) / weights.sum(-1).clamp(min=1e-9)).mean(-1))
+        scores = torch.stack(hits).sum(0)  # (layers, heads)
+        chosen = scores >= scores.flatten().topk(min(HEADS, scores.numel())).values[-1]
+        return chosen[: int(chosen.any(1).nonzero().max()) + 1]
+
+    def _probe_pairs(self) -> list[Pair]:
+        """Three words change places, so that a head cannot score by counting positions."""
+        draw, pairs = random.Random(0), []
+        for _ in range(PROBE_SENTENCES):
+            words = draw.sample(PROBE_WORDS.split(), PROBE_LENGTH)
+            source = self._tokenizer.encode(" ".join(words))
+            first = draw.randrange(PROBE_LENGTH - 2)
+            words[first], words[first + 2] = words[first + 2], words[first]
+            pairs.append((source, self._tokenizer.encode_target(" ".join(words))))
+        return pairs
+
+
+def _links(pair: Pair, weights: Tensor) -> tuple[Link, ...]:
+    source, target = pair
+    strong = (weights >= LEAST_SHARE * weights.amax(1, keepdim=True)) & (weights > 0)  # (target, source)
+    return tuple(
+        Link(*source.spans[column], *target.spans[row], weight)
+        for (row, column), weight in zip(strong.nonzero().tolist(), weights[strong].tolist(), strict=True)
+    )

@@ -1,0 +1,70 @@
+"""Text to token ids and back, with the place of each token in its text."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from sentencepiece import SentencePieceProcessor
+
+from engine.languages import Language
+
+WORD_START = "▁"
+UNKNOWN = "<unk>"
+END = "</s>"
+PADDING = "<pad>"
+
+
+@dataclass(frozen=True)
+class Tokenized:
+    text: str
+    ids: list[int]
+    spans: list[tuple[int, int]]  # each token's characters in the text, with any space before it
+
+    @property
+    def pieces(self) -> list[str]:
+        return [self.text[start:end] for start, end in self.spans]
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    splitter: SentencePieceProcessor
+    ids: Mapping[str, int]
+
+    def encode(self, text: str) -> Tokenized:
+        split, unknown = self.splitter.encode_as_offset_mapping(text), self.ids[UNKNOWN]
+        return Tokenized(text, [self.ids.get(piece, unknown) for piece in split["pieces"]], split["offsets"])
+
+
+def read_splitter(path: Path) -> SentencePieceProcessor:
+    return SentencePieceProcessor(model_proto=path.read_bytes())
+
+
+class Tokenizer(ABC):
+    def __init__(self, source: Vocabulary, target: Vocabulary) -> None:
+        self.encode, self.encode_target = source.encode, target.encode
+        self.end, self._unknown = source.ids[END], source.ids[UNKNOWN]
+        self._target_pieces = {
+            token: piece.replace(WORD_START, " ")
+            for piece, token in target.ids.items()
+            if piece not in (UNKNOWN, END, PADDING)
+        }
+
+    @abstractmethod
+    def prompt(self, source: Language, target: Language) -> list[int] | None:
+        """The tokens that ask the model for this direction, or None if it cannot serve it."""
+
+    def decode(self, ids: Sequence[int]) -> Tokenized:
+        text, spans = "", []
+        for token in ids:
+            piece = self._target_pieces.get(token, "")
+            start = len(text)
+            text += piece.lstrip(" ") if text[-1:] in ("", " ") else piece
+            spans.append((start, len(text)))
+        text = text.rstrip(" ")
+        return Tokenized(
+            text, list(ids), [(min(start, len(text)), min(end, len(text))) for start, end in spans]
+        )
+
+    def can_read(self, character: str) -> bool:
+        return self._unknown not in self.encode(character).ids
