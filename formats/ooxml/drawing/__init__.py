@@ -1,0 +1,1 @@
+"""DrawingML, which all Office files share: shapes, charts and SmartArt."""

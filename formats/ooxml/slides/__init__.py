@@ -1,0 +1,1 @@
+"""What only PowerPoint decks have."""

@@ -1,0 +1,1 @@
+"""What only Word documents have."""
