@@ -40,4 +40,4 @@ class Format(Protocol):
     def extract(self, source: Source) -> Extraction: ...
 
     def rebuild(self, source: Source, passages: Sequence[Passage], language: str, output: Path) -> list[str]:
-        """Write a copy with these passages put in their places, all else unchanged. Return notes for the user."""
+        """Write a copy with these passages in their places, all else unchanged. Return notes for the user."""

@@ -7,7 +7,8 @@ from torch.nn import functional
 
 def attend(queries: Tensor, keys_values: Tensor, bias: Tensor, scale: float) -> Tensor:
     """(batch, heads, q, d) queries over (2, batch, heads, k, d) keys and values, to (batch, q, heads * d)."""
-    mixed = functional.scaled_dot_product_attention(queries, *keys_values, attn_mask=bias, scale=scale)
+    keys, values = keys_values
+    mixed = functional.scaled_dot_product_attention(queries, keys, values, attn_mask=bias, scale=scale)
     return mixed.transpose(1, 2).flatten(2)
 
 

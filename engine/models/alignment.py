@@ -37,7 +37,7 @@ class Aligner:
         return [_links(pair, weights[heads].mean(0)) for pair, weights in zip(pairs, attention, strict=True)]
 
     def _attention(self, prompt: list[int], pairs: Sequence[Pair], layers: int | None) -> list[Tensor]:
-        """For each pair, (layers, heads, target, source) weights, without the prompt and the special tokens."""
+        """For each pair, (layers, heads, target, source) weights, without the prompt and special tokens."""
         sources = [[*prompt, *source.ids, self._tokenizer.end] for source, _ in pairs]
         targets = [[self._start, *target.ids] for _, target in pairs]
         weights = torch.stack(list(islice(self._network.cross_attention(sources, targets), layers)), 1).cpu()
@@ -47,7 +47,7 @@ class Aligner:
         ]
 
     def _find_heads(self, prompt: list[int]) -> Tensor:
-        """The heads that best track names and numbers, which any model copies, down to the last layer needed."""
+        """The heads that best track names and numbers, which any model copies. Later layers are cut off."""
         pairs = self._probe_pairs()
         hits = []
         for (source, target), weights in zip(pairs, self._attention(prompt, pairs, None), strict=True):
@@ -73,6 +73,6 @@ def _links(pair: Pair, weights: Tensor) -> tuple[Link, ...]:
     source, target = pair
     strong = (weights >= LEAST_SHARE * weights.amax(1, keepdim=True)) & (weights > 0)  # (target, source)
     return tuple(
-        Link(*source.spans[column], *target.spans[row], weight)
+        Link._make((*source.spans[column], *target.spans[row], weight))
         for (row, column), weight in zip(strong.nonzero().tolist(), weights[strong].tolist(), strict=True)
     )

@@ -42,7 +42,7 @@ def read_weights(folder: Path) -> Weights:
 
 
 def rename(weights: Weights, modules: Mapping[str, tuple[str, ...]], ours: str, theirs: str) -> Weights:
-    """Give modules our names. Several of theirs are stacked into one of ours, so that one product serves all."""
+    """Give modules our names. Several of theirs are stacked into one, so that one product serves all."""
     renamed = {}
     for module, originals in modules.items():
         for kind in ("weight", "bias"):

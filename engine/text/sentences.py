@@ -13,7 +13,7 @@ LIST_MARKER = regex.compile(r"\s*(?:[-–—*•·▪●○■□◦‣]|\(?(?:\
 
 
 def sentence_ranges(text: str, language: str) -> Iterator[tuple[int, int]]:
-    """Where each sentence starts and ends. List markers, and spaces and objects at its edges, are outside it."""
+    """Where each sentence starts and ends, without list markers, or spaces and objects at its edges."""
     text = text.replace(OBJECT, " ")
     for line in LINE.finditer(text):
         marker = LIST_MARKER.match(text, *line.span())

@@ -1,0 +1,92 @@
+"""Finding the paragraphs of a text, whose lines may have been wrapped to a width."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import regex
+
+LINE = regex.compile(r"\S(?:[^\n]*\S)?")
+WIDE = regex.compile(r"[\p{East_Asian_Width=W}\p{East_Asian_Width=F}]")
+UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\uff01-\uff60]")
+LIST_ITEM = regex.compile(r"(?:[-*+•·▪●○■□◦‣]|#+|\(?(?:\d{1,3}(?:\.\d{1,3})*|[a-z]|[ivx]{1,5})[.)])\s")
+SENTENCE_END = regex.compile(r"(?r)[.!?:;。！？：；…][\"'”’»)）」]*\Z")
+WRAP_WIDTHS = range(30, 161)  # columns
+FULL_SHARE = 0.85  # People who wrap by hand leave a ragged edge.
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    start: int
+    end: int
+    text: str
+    indent: int
+    follows_blank: bool
+
+    @property
+    def width(self) -> int:
+        return self.indent + len(self.text) + len(WIDE.findall(self.text))
+
+    @property
+    def is_prose(self) -> bool:
+        """A rule or a row of a table is not."""
+        return "\t" not in self.text and "   " not in self.text and any(map(str.isalnum, self.text))
+
+
+def find_paragraphs(text: str) -> Iterator[tuple[int, int, str]]:
+    """Where each paragraph starts and ends, and its text with wrapped lines joined."""
+    lines = list(_lines(text))
+    width = _wrap_width(lines)
+    first, pieces = 0, list[str]()
+    for index, line in enumerate(lines):
+        pieces.append(line.text)
+        following = lines[index + 1] if index + 1 < len(lines) else None
+        joint = _joint(line, following, width) if following else None
+        if joint is None:
+            yield lines[first].start, line.end, "".join(pieces)
+            first, pieces = index + 1, []
+        else:
+            pieces.append(joint)
+
+
+def _lines(text: str) -> Iterator[Line]:
+    done = 0
+    for line in LINE.finditer(text):
+        gap = text[done : line.start()]
+        yield Line(*line.span(), line[0], len(gap.rpartition("\n")[2]), gap.count("\n") > 1)
+        done = line.end()
+
+
+def _may_run_on(line: Line, following: Line) -> bool:
+    starts_anew = following.follows_blank or LIST_ITEM.match(following.text)
+    return line.is_prose and following.is_prose and not starts_anew
+
+
+def _is_full(line: Line, following: Line, width: int) -> bool:
+    next_word = 2 if UNSPACED.match(following.text) else len(following.text.split(maxsplit=1)[0])
+    return line.width + 1 + next_word > FULL_SHARE * width
+
+
+def _wrap_width(lines: list[Line]) -> int | None:
+    """The width to which the text was wrapped. A list, or one sentence to a line, was not wrapped."""
+    breaks = [pair for pair in pairwise(lines) if _may_run_on(*pair)]
+    if not breaks:
+        return None
+    width = sorted(line.width for line, _ in breaks)[len(breaks) * 9 // 10]
+    full = [line for line, following in breaks if _is_full(line, following, width)]
+    mid_sentence = sum(not SENTENCE_END.search(line.text) for line in full)
+    has_sentences = any(SENTENCE_END.search(line.text) for line in lines)
+    is_wrapped = has_sentences and 2 * mid_sentence > len(full) and 2 * len(full) > len(breaks)
+    return width if is_wrapped and width in WRAP_WIDTHS else None
+
+
+def _joint(line: Line, following: Line, width: int | None) -> str | None:
+    """What stands between two lines of one paragraph, or None where a paragraph ends."""
+    if not _may_run_on(line, following):
+        return None
+    ends_sentence = SENTENCE_END.search(line.text)
+    if width and _is_full(line, following, width) and not (ends_sentence and following.indent > line.indent):
+        is_compound = line.text.endswith("-") and line.text[-2:-1].isalnum()
+        return "" if is_compound or UNSPACED.match(line.text[-1]) or UNSPACED.match(following.text) else " "
+    # A sentence goes on over a break that its author meant, as in verse.
+    return "\n" + " " * following.indent if following.text[0].islower() and not ends_sentence else None

@@ -1,0 +1,102 @@
+"""`verso translate`: files in, files out, with no server."""
+
+import logging
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from documents.pipeline.files import translate_file
+from documents.pipeline.names import translated_name
+from documents.pipeline.steps import REFUSALS, Request
+from engine.errors import EngineError
+from engine.languages import Language, find_language
+from formats.base import Source
+from formats.errors import DocumentRefused
+from formats.limits import Limits
+
+log = logging.getLogger(__name__)
+CLEAR_LINE = "\r\033[K"
+
+
+def _language(context: click.Context, option: click.Parameter, tag: str) -> Language | None:
+    try:
+        return None if tag.lower() == "auto" and option.name == "source" else find_language(tag)
+    except EngineError as error:
+        raise click.BadParameter(str(error)) from error
+
+
+@click.command()
+@click.argument("inputs", nargs=-1, required=True, metavar="IN...", type=click.Path(path_type=Path))
+@click.option("--to", "target", required=True, metavar="LANG", callback=_language, help="Such as de or zh.")
+@click.option("--from", "source", default="auto", metavar="LANG", callback=_language, help="Default: detect.")
+@click.option("-o", "--output", metavar="OUT", help="A file or a folder. Default: beside each input.")
+@click.option("--model", default="", envvar="VERSO_MODEL", help="A hub name, a folder, or pseudo.")
+@click.option("--password", default="", envvar="VERSO_FILE_PASSWORD", help="Opens locked PDFs.")
+def translate(
+    inputs: tuple[Path, ...],
+    target: Language,
+    source: Language | None,
+    output: str | None,
+    model: str,
+    password: str,
+) -> None:
+    """Translate DOCX, PPTX, PDF and TXT files. A file that fails does not stop the others."""
+    request, limits = Request(target, source, model), Limits.from_environment()
+    place = Path(output) if output else None
+    is_folder = place is None or place.is_dir() or not place.suffix or str(output).endswith(os.sep)
+    if len(inputs) > 1 and not is_folder:
+        raise click.BadParameter("Several inputs need a folder, not one file.", param_hint="-o")
+    failures = 0
+    for path in inputs:
+        try:
+            if place and not is_folder:
+                result = _checked_output(path, place)
+            else:
+                result = _free_output(path, place or path.parent, target)
+            _translate_one(Source(path, password, limits), request, result)
+        except Exception as error:
+            failures += 1
+            _say(f"{path}: {_explain(error)}")
+    sys.exit(1 if failures else 0)
+
+
+def _checked_output(path: Path, output: Path) -> Path:
+    if output.exists() and output.samefile(path):
+        raise DocumentRefused("The output would replace the original. Give -o another name.")
+    if path.suffix and output.suffix.lower() != path.suffix.lower():
+        raise DocumentRefused(f"A translation keeps its format. Give -o a name that ends in {path.suffix}.")
+    return output
+
+
+def _free_output(path: Path, folder: Path, target: Language) -> Path:
+    """An earlier translation may have been edited since, so only a name given with -o is replaced."""
+    return folder / translated_name(path.name, target.code, lambda name: (folder / name).exists())
+
+
+def _translate_one(source: Source, request: Request, output: Path) -> None:
+    def report(share_done: float) -> None:
+        if sys.stderr.isatty():
+            click.echo(f"{CLEAR_LINE}{source.path.name}: {share_done:.0%}", err=True, nl=False)
+
+    source.path.stat()  # A mistyped input should leave no folder behind.
+    output.parent.mkdir(parents=True, exist_ok=True)
+    outcome = translate_file(source, request, output, report)
+    _say(f"{source.path}: {outcome.plan.source.name} to {outcome.plan.target.name} by {outcome.plan.model}")
+    for note in outcome.notes:
+        _say(f"  Note: {note}")
+    click.echo(click.format_filename(output))
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, REFUSALS):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}: {error.filename}" if error.filename else error.strerror
+    log.error("Unexpected error", exc_info=error)
+    return "Verso failed on this file. Please report the error above."
+
+
+def _say(message: str) -> None:
+    click.echo(CLEAR_LINE * sys.stderr.isatty() + message, err=True)
