@@ -26,13 +26,12 @@ def translate_file(
     extraction = steps.extract(source, source.path.name)
     passages = extraction.passages
     plan = steps.plan(passages, request)
-    total, done = sum(len(passage.segment.text) for passage in passages), 0
-    translated: dict[int, TranslatedSegment] = {}
+    translated, done = dict[int, TranslatedSegment](), 0.0
     for group in steps.share_out(passages, CHARACTERS_AT_ONCE):
-        report(done / total)
-        segments = [passages[index].segment for index in group]
-        translated.update(zip(group, steps.translate(segments, plan), strict=True))
-        done += sum(len(segment.text) for segment in segments)
+        report(done)
+        segments = [passages[index].segment for index in group.indexes]
+        translated.update(zip(group.indexes, steps.translate(segments, plan), strict=True))
+        done += group.share
     in_order = [translated[index] for index in range(len(passages))]
     notes = steps.rebuild(source, source.path.name, passages, in_order, plan.target, output)
     return Outcome(plan, [*plan.notes, *extraction.notes, *notes])

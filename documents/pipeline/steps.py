@@ -1,5 +1,6 @@
 """Extract, plan, translate, rebuild. Each step takes values and returns values."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -41,6 +42,12 @@ class Plan:
     notes: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Group:
+    indexes: list[int]  # of passages
+    share: float  # of the document's work
+
+
 def extract(source: Source, name: str) -> Extraction:
     extraction = find_format(source, name).extract(source)
     if not extraction.passages:
@@ -67,19 +74,19 @@ def plan(passages: Sequence[Passage], request: Request) -> Plan:
     return Plan(source, request.target, choice.model, tuple(notes))
 
 
-def share_out(passages: Sequence[Passage], characters: int) -> Iterator[list[int]]:
-    """Groups of indexes with about so much text each. Like lengths go together, for they batch best."""
-    texts = [passage.segment.text for passage in passages]
-    group, size = list[int](), 0
-    for index in sorted(range(len(texts)), key=lambda index: (len(texts[index]), texts[index])):
-        is_repeat = bool(group) and texts[index] == texts[group[-1]]  # It is translated only once.
-        if size >= characters and not is_repeat:
-            yield group
-            group, size = [], 0
-        group.append(index)
-        size += 0 if is_repeat else len(texts[index])
-    if group:
-        yield group
+def share_out(passages: Sequence[Passage], characters: int) -> Iterator[Group]:
+    """Groups with about so much text each. Like lengths go together, for they batch best."""
+    alike = defaultdict(list)  # Repeats go together too, and are translated once.
+    for index, passage in enumerate(passages):
+        alike[passage.segment.text].append(index)
+    total, indexes, size = sum(map(len, alike)), list[int](), 0
+    for text in sorted(alike, key=len):
+        if size >= characters:
+            yield Group(indexes, size / total)
+            indexes, size = [], 0
+        indexes += alike[text]
+        size += len(text)
+    yield Group(indexes, size / total)
 
 
 def translate(segments: Sequence[Segment], plan: Plan) -> list[TranslatedSegment]:

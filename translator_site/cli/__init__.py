@@ -2,10 +2,11 @@
 
 import click
 
+from translator_site.cli.serve import serve
 from translator_site.cli.translate import translate
 
 
-@click.group(commands=[translate], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(commands=[serve, translate], context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="verso")
 def main() -> None:
     """Translate documents on your own machines, keeping their layout."""

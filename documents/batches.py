@@ -1,0 +1,69 @@
+"""What people do with batches."""
+
+import re
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import FileSystemStorage
+from django.db import transaction
+from zipstream import ZipStream
+
+from documents.models import Batch, Document
+from documents.pipeline.names import translated_name
+from documents.tasks import first_units
+from jobs import scheduler
+from jobs.models import Job
+
+NOT_IN_NAMES = re.compile(r"[/\\\x00-\x1f\x7f]")
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    content: File
+    password: str = ""
+
+
+def submit(batch: Batch, uploads: Sequence[Upload]) -> None:
+    """Add files to a new or saved batch, and start on them. A bad file fails later, alone."""
+    settings.VERSO_LIMITS.check_batch_files(batch.documents.count() + len(uploads))
+    documents = [
+        Document(batch=batch, name=NOT_IN_NAMES.sub("_", upload.name), size=upload.content.size)
+        for upload in uploads
+    ]
+    try:
+        for document, upload in zip(documents, uploads, strict=True):
+            FileSystemStorage(document.folder).save(document.original_path.name, upload.content)
+        with transaction.atomic():
+            batch.save()
+            for document, upload in zip(documents, uploads, strict=True):
+                document.job = Job.objects.create()
+                document.save(force_insert=True)
+                scheduler.start(document.job, first_units(document.job, upload.password))
+    except Exception:
+        for document in documents:
+            shutil.rmtree(document.folder, ignore_errors=True)
+        raise
+
+
+def delete(batch: Batch) -> None:
+    """Stop its jobs, and remove its files and their text."""
+    folder = batch.folder
+    with transaction.atomic():
+        Job.objects.filter(document__batch=batch).delete()
+        batch.delete()
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def archive(batch: Batch) -> ZipStream:
+    """The finished translations. They are stored, not compressed again, so the size is known at once."""
+    stream, taken = ZipStream(sized=True), set[str]()
+    for document in batch.documents.filter(job__state=Job.State.DONE):
+        # Windows and macOS take names that differ only in case for one file.
+        name = translated_name(document.name, batch.target, lambda name: name.casefold() in taken)
+        taken.add(name.casefold())
+        stream.add_path(document.translation_path, name)
+    return stream

@@ -1,0 +1,124 @@
+import uuid
+from pathlib import Path, PurePosixPath
+
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
+from django.db import models
+from django.db.models import Avg, Case, Count, OuterRef, Q, Subquery, Value, When
+from django.urls import reverse
+
+from accounts.models import User
+from engine.languages import LANGUAGES
+from engine.text.segment import Segment
+from engine.text.translate import TranslatedSegment
+from formats.base import Passage
+from jobs.models import Job
+
+
+def language_choices() -> list[tuple[str, str]]:
+    return [(language.code, language.name) for language in LANGUAGES.values()]
+
+
+class BatchQuerySet(models.QuerySet["Batch"]):
+    def visible_to(self, user: User | AnonymousUser) -> "BatchQuerySet":
+        """The one rule of access. Administrators are no exception."""
+        return self.filter(owner=user) if isinstance(user, User) else self.none()
+
+    def with_summary(self) -> "BatchQuerySet":
+        counts = {
+            state: Count("documents", filter=Q(documents__job__state=state)) for state in Job.State.values
+        }
+        share_over = Case(
+            When(documents__job__state=Job.State.ACTIVE, then="documents__job__progress"), default=Value(1.0)
+        )
+        return self.annotate(
+            **counts,
+            files=Count("documents"),
+            progress=Avg(share_over),
+            first_name=Subquery(Document.objects.filter(batch=OuterRef("pk")).values("name")[:1]),
+        )
+
+
+class Batch(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    owner = models.ForeignKey(User, models.PROTECT, related_name="batches")
+    source = models.CharField(max_length=10, choices=language_choices, blank=True)  # blank: detect it
+    target = models.CharField(max_length=10, choices=language_choices)
+    created = models.DateTimeField(auto_now_add=True)
+
+    objects = BatchQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created"]
+
+    def __str__(self) -> str:
+        return f"Batch {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("batch", args=[self.pk])
+
+    @property
+    def folder(self) -> Path:
+        """Nothing that a user typed is part of a path."""
+        return settings.VERSO_FILES / str(self.pk)
+
+
+class Document(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="documents")
+    job = models.OneToOneField(Job, models.CASCADE)
+    name = models.TextField()
+    size = models.PositiveBigIntegerField()
+    source = models.CharField(max_length=10, choices=language_choices, blank=True)  # as chosen or detected
+    model = models.TextField(blank=True)
+    notes = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["job_id"]
+
+    def __str__(self) -> str:
+        return f"Document {self.pk}"
+
+    @property
+    def extension(self) -> str:
+        return PurePosixPath(self.name).suffix[1:5].lower()
+
+    @property
+    def folder(self) -> Path:
+        return self.batch.folder / str(self.pk)
+
+    @property
+    def original_path(self) -> Path:
+        return self.folder / "original"
+
+    @property
+    def translation_path(self) -> Path:
+        return self.folder / "translation"
+
+
+class StoredSegment(models.Model):
+    """A passage of a document, with its translation once there is one."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="segments", db_index=False)
+    position = models.PositiveIntegerField()
+    place = models.JSONField()
+    source = models.JSONField()
+    translation = models.JSONField(default=list)  # empty until it is translated
+    incomplete = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [
+            models.UniqueConstraint(fields=["document", "position"], name="one_segment_a_position")
+        ]
+
+    def __str__(self) -> str:
+        return f"Segment {self.position} of document {self.document_id}"
+
+    @property
+    def passage(self) -> Passage:
+        return Passage(self.place, Segment.from_json(self.source))
+
+    @property
+    def translated(self) -> TranslatedSegment:
+        return TranslatedSegment(Segment.from_json(self.translation), self.incomplete)

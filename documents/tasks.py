@@ -1,0 +1,116 @@
+"""The pipeline's steps as units of a job. Each returns the function that stores its result."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+
+from documents.models import Document, StoredSegment
+from documents.pipeline import steps
+from engine.languages import LANGUAGES
+from formats.base import Source
+from jobs.kinds import JobFailed, Queue, Store, register
+from jobs.models import Job, Unit
+
+# Enough sentences to fill a batch, and few enough to show progress every second or two.
+CHARACTERS_PER_UNIT = 4000
+SHARE_OF_FILE_STEP = 0.05
+
+
+def first_units(job: Job, password: str) -> list[Unit]:
+    """A file's password is kept only in its units, which are deleted when the job ends."""
+    return [
+        extract.unit(job, SHARE_OF_FILE_STEP, password=password),
+        plan.unit(job, 0),
+        rebuild.unit(job, SHARE_OF_FILE_STEP, password=password),
+    ]
+
+
+@contextmanager
+def _working_on(job_id: int) -> Iterator[Document]:
+    try:
+        yield Document.objects.select_related("batch", "job").get(job_id=job_id)
+    except steps.REFUSALS as error:
+        raise JobFailed(error) from error
+
+
+def _source(document: Document, password: str) -> Source:
+    return Source(document.original_path, password, settings.VERSO_LIMITS)
+
+
+@register(Queue.DOCUMENTS, stage=1, activity="Reading")
+def extract(job_id: int, password: str) -> Store:
+    with _working_on(job_id) as document:
+        extraction = steps.extract(_source(document, password), document.name)
+    segments = [
+        StoredSegment(
+            document=document, position=index, place=passage.place, source=passage.segment.to_json()
+        )
+        for index, passage in enumerate(extraction.passages)
+    ]
+
+    def store() -> None:
+        StoredSegment.objects.bulk_create(segments)
+        document.notes = extraction.notes
+        document.save(update_fields=["notes"])
+
+    return store
+
+
+@register(Queue.DOCUMENTS, stage=2, activity="Getting the model")
+def plan(job_id: int) -> Store:
+    with _working_on(job_id) as document:
+        segments = list(document.segments.all())
+        passages = [segment.passage for segment in segments]
+        batch = document.batch
+        request = steps.Request(LANGUAGES[batch.target], LANGUAGES.get(batch.source), settings.VERSO_MODEL)
+        chosen = steps.plan(passages, request)
+    units = [
+        translate.unit(
+            document.job,
+            group.share * (1 - 2 * SHARE_OF_FILE_STEP),
+            segment_ids=[segments[index].pk for index in group.indexes],
+        )
+        for group in steps.share_out(passages, CHARACTERS_PER_UNIT)
+    ]
+
+    def store() -> None:
+        Unit.objects.bulk_create(units)
+        document.source, document.model = chosen.source.code, chosen.model
+        document.notes = [*chosen.notes, *document.notes]
+        document.save(update_fields=["source", "model", "notes"])
+
+    return store
+
+
+@register(Queue.ENGINE, stage=3, activity="Translating")
+def translate(job_id: int, segment_ids: list[int]) -> Store:
+    with _working_on(job_id) as document:
+        segments = list(StoredSegment.objects.in_bulk(segment_ids).values())
+        chosen = steps.Plan(LANGUAGES[document.source], LANGUAGES[document.batch.target], document.model)
+        results = steps.translate([segment.passage.segment for segment in segments], chosen)
+    for segment, result in zip(segments, results, strict=True):
+        segment.translation, segment.incomplete = result.segment.to_json(), result.incomplete
+
+    def store() -> None:
+        # An upsert, which is many times faster than bulk_update.
+        StoredSegment.objects.bulk_create(
+            segments, update_conflicts=True, unique_fields=["id"], update_fields=["translation", "incomplete"]
+        )
+
+    return store
+
+
+@register(Queue.DOCUMENTS, stage=4, activity="Rebuilding")
+def rebuild(job_id: int, password: str) -> Store:
+    with _working_on(job_id) as document:
+        segments = list(document.segments.all())
+        document.notes += steps.rebuild(
+            _source(document, password),
+            document.name,
+            [segment.passage for segment in segments],
+            [segment.translated for segment in segments],
+            LANGUAGES[document.batch.target],
+            document.translation_path,
+        )
+    return lambda: document.save(update_fields=["notes"])

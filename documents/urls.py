@@ -1,0 +1,11 @@
+from django.urls import path
+
+from documents.views import batch, download, upload
+
+urlpatterns = [
+    path("", upload.home, name="home"),
+    path("batches/<uuid:batch_id>/", batch.show, name="batch"),
+    path("batches/<uuid:batch_id>/delete/", batch.delete, name="delete-batch"),
+    path("batches/<uuid:batch_id>/zip/", download.archive, name="download-batch"),
+    path("documents/<uuid:document_id>/translation/", download.translation, name="download"),
+]

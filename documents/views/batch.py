@@ -1,0 +1,23 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from documents import batches
+from documents.models import Batch
+
+
+@require_safe
+def show(request: HttpRequest, batch_id: UUID) -> HttpResponse:
+    batch = get_object_or_404(Batch.objects.visible_to(request.user).with_summary(), pk=batch_id)
+    documents = batch.documents.select_related("job")
+    return render(request, "documents/batch.html", {"batch": batch, "documents": documents})
+
+
+@require_POST
+def delete(request: HttpRequest, batch_id: UUID) -> HttpResponse:
+    batches.delete(get_object_or_404(Batch.objects.visible_to(request.user), pk=batch_id))
+    messages.success(request, "The files and their translations are deleted.")
+    return redirect("home")

@@ -1,0 +1,61 @@
+from typing import cast
+
+from django.conf import settings
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from accounts.models import User
+from documents import batches
+from documents.forms import UploadForm
+from documents.models import Batch
+from formats.errors import DocumentRefused
+
+BATCHES_PER_PAGE = 20
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    """The upload form, above the user's batches."""
+    wants_json = request.get_preferred_type(["text/html", "application/json"]) == "application/json"
+    if request.method != "POST":
+        latest = Batch.objects.visible_to(request.user).first()
+        return _render(request, UploadForm(initial={"target": latest.target if latest else "en"}))
+    form = UploadForm(request.POST, request.FILES)
+    if form.is_valid() and (batch := _submit(request, form)):
+        return (
+            JsonResponse({"batch": batch.pk, "url": batch.get_absolute_url()})
+            if wants_json
+            else redirect(batch)
+        )
+    if wants_json:
+        error = " ".join(str(message) for messages in form.errors.values() for message in messages)
+        return JsonResponse({"error": error}, status=400)
+    return _render(request, form, status=400)
+
+
+def _submit(request: HttpRequest, form: UploadForm) -> Batch | None:
+    data = form.cleaned_data
+    if data["batch"]:
+        batch = get_object_or_404(Batch.objects.visible_to(request.user), pk=data["batch"])
+    else:
+        batch = Batch(owner=cast(User, request.user), source=data["source"], target=data["target"])
+    try:
+        batches.submit(batch, data["uploads"])
+    except DocumentRefused as error:
+        form.add_error(None, str(error))
+        return None
+    return batch
+
+
+def _render(request: HttpRequest, form: UploadForm, status: int = 200) -> HttpResponse:
+    own = Batch.objects.visible_to(request.user)
+    page = Paginator(own.values_list("pk", flat=True), BATCHES_PER_PAGE).get_page(request.GET.get("page"))
+    listed = own.filter(pk__in=list(page)).with_summary().order_by("-created")
+    context = {
+        "form": form,
+        "limits": settings.VERSO_LIMITS,
+        "page": page,
+        "batches": listed,
+        "is_active": any(batch.active for batch in listed),  # type: ignore[attr-defined]
+    }
+    return render(request, "documents/home.html", context, status=status)
