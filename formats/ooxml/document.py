@@ -14,6 +14,7 @@ from formats.ooxml.markup import ancestor, name_of
 from formats.ooxml.package import Package, open_package
 from formats.ooxml.parts import deck_parts, document_parts
 from formats.ooxml.recognition import OTHER_OFFICE_FILE, check_is_zip, find_main_part
+from formats.ooxml.slides.finishing import finish_deck
 from formats.ooxml.slots import Edit, Slot, find_slots
 from formats.ooxml.target import Target, find_target
 from formats.ooxml.word.finishing import finish_document
@@ -32,7 +33,7 @@ class Application:
 
 APPLICATIONS = {
     "document": Application(document_parts, finish_document),
-    "presentation": Application(deck_parts, finish_document),
+    "presentation": Application(deck_parts, finish_deck),
 }
 
 

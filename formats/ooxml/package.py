@@ -55,8 +55,12 @@ class Package:
 
     def xml(self, part: str) -> Element:
         if (key := _key(part)) not in self._trees:
-            self._trees[key] = _parse(self.read(part), part)
+            self._trees[key] = self.original(part)
         return self._trees[key]
+
+    def original(self, part: str) -> Element:
+        """A new tree of the part, as it was before any edit."""
+        return _parse(self.read(part), part)
 
     def edit(self, part: str) -> Element:
         """A part's tree, which `save` will write in place of its bytes."""

@@ -33,5 +33,11 @@ REGIONS = {"cs": "CZ", "el": "GR", "en": "US", "pt": "BR", "sv": "SE", "uk": "UA
 }
 
 
+def is_right_to_left(text: str) -> bool:
+    """Such text often quotes Latin names, so a quarter of the letters is enough."""
+    letters = len(RIGHT_TO_LEFT.findall(text))
+    return letters > 0 and 4 * letters > sum(map(str.isalpha, text))
+
+
 def find_target(code: str) -> Target:
     return SPECIAL.get(code) or Target(f"{code}-{REGIONS[code]}" if code in REGIONS else code)

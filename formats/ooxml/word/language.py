@@ -3,7 +3,7 @@
 import re
 
 from formats.ooxml.markup import Element, ancestor, attribute, child, discard, ensure, qualify
-from formats.ooxml.target import RIGHT_TO_LEFT, RIGHT_TO_LEFT_LETTERS, Target
+from formats.ooxml.target import RIGHT_TO_LEFT_LETTERS, Target, is_right_to_left
 
 RUN_ORDER = (
     "ins", "del", "moveFrom", "moveTo", "rStyle", "rFonts", "b", "bCs", "i", "iCs", "caps", "smallCaps",
@@ -54,7 +54,7 @@ def match_complex_script(properties: Element) -> None:
 
 def set_direction(paragraph: Element, original: str, target: Target) -> None:
     """Alignment and indents count from the start of the line, so they turn with the paragraph."""
-    if target.right_to_left == _is_mostly_right_to_left(original):
+    if target.right_to_left == is_right_to_left(original):
         return
     switch = "1" if target.right_to_left else "0"
     set_value(ensure(ensure(paragraph, "pPr"), "bidi", PARAGRAPH_ORDER), switch)
@@ -64,11 +64,6 @@ def set_direction(paragraph: Element, original: str, target: Target) -> None:
 
 def set_value(element: Element, value: str, name: str = "val") -> None:
     element.set(qualify(element, name), value)
-
-
-def _is_mostly_right_to_left(text: str) -> bool:
-    letters = len(RIGHT_TO_LEFT.findall(text))
-    return letters > 0 and 4 * letters > sum(map(str.isalpha, text))
 
 
 def _set_font(properties: Element, script: str, theme: str, font: str) -> None:

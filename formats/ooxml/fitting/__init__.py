@@ -1,0 +1,1 @@
+"""Measuring text, and finding the size at which it fits."""

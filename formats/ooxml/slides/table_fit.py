@@ -1,0 +1,89 @@
+"""Fitting a table's translation: its rows grow into free room, then all its text shrinks alike."""
+
+from dataclasses import dataclass
+
+from formats.ooxml.drawing.text_body import POINT, TextBody
+from formats.ooxml.fitting.layout import UNCHANGED, Block, Extent, Shrink, measure
+from formats.ooxml.fitting.steps import READABLE, SMALLEST, first_that_fits
+from formats.ooxml.markup import Element, child, number
+from formats.ooxml.slides.geometry import Box, free_height
+from formats.ooxml.slides.inheritance import Inheritance
+from formats.ooxml.slides.shape_fit import SAFETY, TOLERANCE
+from formats.ooxml.slides.shapes import Shape
+
+
+@dataclass
+class Cell:
+    body: TextBody
+    blocks: list[Block]
+    width: float
+    margins: float  # above and below
+    rows: int
+
+    def extent(self, shrink: Shrink) -> Extent:
+        return measure(self.blocks, self.width, shrink)
+
+
+@dataclass
+class Row:
+    least_height: float
+    cells: list[Cell]
+
+    def height(self, shrink: Shrink) -> float:
+        needs = ((cell.extent(shrink).height + cell.margins) / cell.rows for cell in self.cells)
+        return max([self.least_height, *needs])
+
+    def keeps_words_whole(self, shrink: Shrink) -> bool:
+        return not any(cell.extent(shrink).breaks_words for cell in self.cells)
+
+
+def table_of(shape: Shape) -> Element | None:
+    return child(shape.element, "graphic", "graphicData", "tbl")
+
+
+def fit_table(
+    shape: Shape, original: Shape, inheritance: Inheritance, page: Box, neighbours: list[Box]
+) -> bool:
+    """Return whether it fits."""
+    rows, had = _read_rows(shape, inheritance, SAFETY), _read_rows(original, inheritance, 1.0)
+    room = free_height(shape.box.with_height(_height(had, UNCHANGED), 0), 0, page, neighbours)
+    shrink = first_that_fits(lambda shrink: _height(rows, shrink) <= room + TOLERANCE)
+    height = 0.0
+    for row, source_row in zip(rows, had, strict=True):
+        step = shrink or SMALLEST
+        if not row.keeps_words_whole(step) and source_row.keeps_words_whole(UNCHANGED):
+            step = min(step, max(first_that_fits(row.keeps_words_whole) or READABLE, READABLE))
+        height += row.height(step)
+        if step != UNCHANGED:
+            for cell in row.cells:
+                cell.body.resize(step)
+    if height > shape.box.height + TOLERANCE:
+        shape.move(shape.box.with_height(height, 0))
+    return shrink is not None
+
+
+def _height(rows: list[Row], shrink: Shrink) -> float:
+    return sum(row.height(shrink) for row in rows)
+
+
+def _read_rows(shape: Shape, inheritance: Inheritance, safety: float) -> list[Row]:
+    table = table_of(shape)
+    assert table is not None
+    columns = [number(column, "w") for column in table.iter("{*}gridCol")]
+    rows = []
+    for row in table.iterchildren("{*}tr"):
+        cells = []
+        for index, cell in enumerate(row.iterchildren("{*}tc")):
+            is_covered = {cell.get("hMerge"), cell.get("vMerge")} & {"1", "true"}
+            if (text := child(cell, "txBody")) is None or is_covered:
+                continue
+            body, properties = inheritance.text_body(text, []), child(cell, "tcPr")
+            width = sum(columns[index : index + number(cell, "gridSpan", 1)])
+            width -= number(properties, "marL", 91_440) + number(properties, "marR", 91_440)
+            margins = number(properties, "marT", 45_720) + number(properties, "marB", 45_720)
+            if properties is not None and properties.get("vert", "horz") != "horz":
+                continue
+            spanned = max(1, number(cell, "rowSpan", 1))
+            cells.append(Cell(body, body.blocks(), width / POINT * safety, margins / POINT, spanned))
+        rows.append(Row(number(row, "h") / POINT, cells))
+    return rows
