@@ -1,0 +1,1 @@
+"""What a page paints: reading its operators, and taking chosen ones out."""

@@ -1,0 +1,74 @@
+"""What kind of typeface a source font is, from its name and the shapes of its letters."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from formats.pdf.geometry import Box
+
+Family = Literal["serif", "sans", "compact", "narrow", "mono"]
+
+MATHS = re.compile(
+    r"math|\b(cm(mi|sy|ex|bsy)|ms[ab]m|eu[fsre][mbx]|rsfs|stmary|wasy|lasy|bbm|dsrom|esint)"
+    r"|\b(r|n|new)?[tp]x(b?mi|b?sy|ex)|\bmt(mi|sy|ex)|mt.?extra|symbol(mt|ps|\b)|dings|dingbat|awesome",
+    re.I,
+)
+MONO = re.compile(r"mono(?!type)|courier|consol|menlo|typewriter|nimbusmon|\b(cm|sf|ec|tx)(sl|i)?tt", re.I)
+SANS = re.compile(
+    r"sans|arial|helvet|gothic|grotes|hei|verdana|tahoma|segoe|univers|futura|frutiger|roboto|dengxian"
+    r"|nimbussan|\b(cm|sf)ss|meiryo|dotum|gulim|#BA#DA|#E9#BB#91|#B5#C8#CF#DF|#E7#AD#89",
+    re.I,
+)
+SERIF = re.compile(
+    r"serif|times|nimbusrom|georgia|garamond|cambria|palatino|minion|song|sun\b|ming|mincho|kai|batang"
+    r"|ryumin|naskh|\b(cm|sf|lm)(r|bx|ti|csc|sl)|#CB#CE|#E5#AE#8B",
+    re.I,
+)
+COMPACT = re.compile(r"calibri|carlito|myriad|candara|corbel", re.I)
+NARROW = re.compile(r"narrow|cond|(?-i:Cn)", re.I)
+BOLD = re.compile(r"bold|black|heavy|demi(?!light)|-medi(?!um)|(?-i:Bd|Blk|\.B\b)|\b(cm|sf)(ss)?bx", re.I)
+ITALIC = re.compile(r"ital|obli|(?-i:It\b|\.B?I\b)|\b(cm|sf)(bx)?(ti|sl)", re.I)
+SERIF_FLAG, ITALIC_FLAG = 2, 64
+BARE_STEM_WIDTH = 0.2  # of its height: an l or an i any wider has serifs
+
+
+@dataclass(frozen=True, slots=True)
+class Traits:
+    family: Family
+    bold: bool
+    italic: bool
+    maths: bool
+    tex_roman: bool  # TeX takes a formula's digits and operator names from this font
+
+
+def traits_of(
+    name: str, letters: dict[str, tuple[float, Box]], flags: int, bold: bool, italic: bool
+) -> Traits:
+    """`letters` has the advance and the ink of those Latin letters that the font holds."""
+    bold = bold or bool(BOLD.search(name))
+    italic = italic or bool(ITALIC.search(name) or flags & ITALIC_FLAG)
+    family = _family(name, letters, flags, bold, italic)
+    return Traits(family, bold, italic, bool(MATHS.search(name)), bool(re.match(r"CM(R|BX|SS)\d", name)))
+
+
+def _family(name: str, letters: dict[str, tuple[float, Box]], flags: int, bold: bool, italic: bool) -> Family:
+    advances = {round(advance, 2) for advance, _ in letters.values()}
+    stems = [letters[letter][1] for letter in "li" if letter in letters]
+    # The Latin letters of Chinese and Japanese fonts are all half an em wide, and are not code.
+    if MONO.search(name) or (
+        stems and len(letters) > 5 and len(advances) == 1 and 0.51 < min(advances) < 0.7
+    ):
+        return "mono"
+    if COMPACT.search(name):
+        return "compact"
+    if SANS.search(name):
+        serif = False
+    elif SERIF.search(name):
+        serif = True
+    elif stems and not italic:
+        serif = min(stem.width / stem.height for stem in stems) > BARE_STEM_WIDTH * (1.6 if bold else 1.2)
+    elif "f" in letters and italic:
+        serif = letters["f"][1].y0 < -0.08  # The italic f of a serif face descends.
+    else:
+        serif = bool(flags & SERIF_FLAG)
+    return "serif" if serif else "narrow" if NARROW.search(name) else "sans"

@@ -1,0 +1,90 @@
+"""Opening a PDF or refusing it, and saving its copy."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+import pikepdf
+import pymupdf
+
+from formats.base import Source
+from formats.errors import DocumentRefused
+from formats.pdf.content.fonts import SourceFonts
+
+DAMAGED = "The PDF is damaged and cannot be read. Export or download it again."
+TRUNCATED = "The PDF is damaged: it is cut short, as by a broken download. Export or download it again."
+LOCKED = "The PDF is locked with a password. Give its password, or send an unlocked copy."
+WRONG_PASSWORD = "The password does not open this PDF. Check the password and try again."
+TAIL_BYTES = 1 << 16
+
+
+@dataclass(frozen=True)
+class Document:
+    """One file in two libraries: pikepdf reads and edits its objects, and MuPDF draws the original."""
+
+    objects: pikepdf.Pdf
+    pages: list[pikepdf.Page]
+    drawn: pymupdf.Document
+    fonts: SourceFonts
+
+    def save(self, output: Path) -> None:
+        self.objects.save(
+            output,
+            encryption=self.objects.is_encrypted or None,  # True keeps both passwords and the permissions.
+            object_stream_mode=pikepdf.ObjectStreamMode.generate,
+            fix_metadata_version=False,
+        )
+
+
+@contextmanager
+def open_document(source: Source) -> Iterator[Document]:
+    pymupdf.TOOLS.mupdf_display_errors(False)
+    with ExitStack() as stack:
+        try:
+            objects = stack.enter_context(_unlock(source))
+            source.limits.check_pages(len(objects.pages))
+            drawn = stack.enter_context(pymupdf.open(source.path, filetype="pdf"))
+            if drawn.needs_pass:
+                drawn.authenticate(source.password)
+            readable = not drawn.is_encrypted and 0 < len(objects.pages) == drawn.page_count
+        except (pikepdf.PdfError, RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase) as error:
+            raise DocumentRefused(DAMAGED if _has_end(source.path) else TRUNCATED) from error
+        # Both libraries mend a cut file without a word, and give back what pages are left.
+        if drawn.is_repaired and not _has_end(source.path):
+            raise DocumentRefused(TRUNCATED)
+        if not readable:
+            raise DocumentRefused(DAMAGED)
+        fonts = SourceFonts(drawn)
+        stack.callback(fonts.close)
+        yield Document(objects, list(objects.pages), drawn, fonts)
+
+
+def name_pages(indexes: list[int]) -> str:
+    """`page 3`, or `pages 1–4, 9`."""
+    ordered = sorted(set(indexes))
+    runs = [[n + 1 for _, n in run] for _, run in groupby(enumerate(ordered), lambda at: at[1] - at[0])]
+    listed = ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]}–{run[-1]}" for run in runs)
+    return f"page {listed}" if len(ordered) == 1 else f"pages {listed}"
+
+
+def _unlock(source: Source) -> pikepdf.Pdf:
+    try:
+        return pikepdf.open(source.path)  # A batch's password may be meant for another of its files.
+    except pikepdf.PasswordError:
+        if not source.password:
+            raise DocumentRefused(LOCKED) from None
+    try:
+        return pikepdf.open(source.path, password=source.password)
+    except pikepdf.PasswordError:
+        raise DocumentRefused(WRONG_PASSWORD) from None
+
+
+def _has_end(path: Path) -> bool:
+    with path.open("rb") as file:
+        if b"%PDF" not in file.read(1024):
+            return True  # Not a PDF at all, so not a cut one.
+        file.seek(max(0, path.stat().st_size - TAIL_BYTES))
+        _, found, rest = file.read().rpartition(b"%%EOF")
+    return bool(found) and b"endobj" not in rest

@@ -1,0 +1,1 @@
+"""What a page means: glyphs into lines, paragraphs and passages."""

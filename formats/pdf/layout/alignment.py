@@ -1,0 +1,103 @@
+"""How each paragraph is aligned. A single line shows it only by its surroundings."""
+
+from collections import Counter
+
+from formats.pdf.geometry import Box
+from formats.pdf.layout.model import UNSPACED, Align, Paragraph
+from formats.pdf.layout.rows import Rows
+from formats.pdf.layout.surface import ART, Surface
+
+NEIGHBOURHOOD = 9  # ems above and below
+
+
+def set_alignments(paragraphs: list[Paragraph], view: Box, surface: Surface) -> None:
+    """The paragraphs share one angle, and `view` is the page in its frame."""
+    unclear = []
+    for paragraph in paragraphs:
+        if found := _from_lines(paragraph):
+            paragraph.align = found
+        elif paragraph.has_words:
+            unclear.append(paragraph)
+    justified = [paragraph.box for paragraph in paragraphs if paragraph.align == "justify"]
+    rows = Rows((line.baseline, (line.box, p)) for p in paragraphs for line in p.lines)
+    for paragraph in unclear:
+        paragraph.align = _from_surroundings(paragraph, rows, view, surface)
+    for paragraph in paragraphs:
+        first = paragraph.lines[0].box
+        two_lines = len(paragraph.lines) == 2 and paragraph.align == "left"
+        if two_lines and any(abs(first.x1 - box.x1) < 0.06 * paragraph.size for box in justified):
+            paragraph.align = "justify"
+
+
+def _from_lines(paragraph: Paragraph) -> Align | None:
+    boxes, size = [line.box for line in paragraph.lines], paragraph.size
+    if len(boxes) == 1:
+        return None
+
+    def agree(values: list[float], within: float, share: float = 1.0) -> bool:
+        middle = sorted(values)[len(values) // 2]
+        return sum(abs(value - middle) < within * size for value in values) >= share * len(values)
+
+    lefts, rights = [box.x0 for box in boxes], [box.x1 for box in boxes]
+    starts, ends = (rights, lefts) if paragraph.right_to_left else (lefts, rights)
+    slack = 0.6 if UNSPACED.search(paragraph.text) else 0.12  # Chinese punctuation hangs.
+    if (
+        len(boxes) > 2
+        and agree(ends[:-1], slack, 0.7)
+        and agree(starts[1:], 0.2, 0.6)
+        and boxes[0].width > 9 * size
+    ):
+        return "justify"
+    if agree(lefts, 0.15):
+        return None if agree(rights, 0.15) else "left"
+    if agree([box.centre for box in boxes], 0.3) and not (agree(rights, 0.15) or paragraph.lines[0].marker):
+        return "centre"
+    indented = len(boxes) == 2 and boxes[0].width > 20 * size and abs(lefts[0] - lefts[1]) < 4 * size
+    return "right" if paragraph.right_to_left or (agree(rights, 0.15) and not indented) else "left"
+
+
+def _from_surroundings(
+    paragraph: Paragraph, rows: Rows[tuple[Box, Paragraph]], view: Box, surface: Surface
+) -> Align:
+    box, size = paragraph.box, paragraph.size
+    if paragraph.lines[0].marker and not _is_centred_in_column(paragraph, rows):
+        return "left"
+    core = paragraph.outer.grown(0, -0.15 * size)
+    (left, left_kind), (right, right_kind) = (
+        surface.reach(paragraph.angle, core, side, 25 * size) for side in ("left", "right")
+    )
+    walled = left_kind == right_kind == ART
+    if walled and abs(left - right) < max(1.5, 0.06 * (left + right)) and left > 0.8 * size:
+        return "centre"
+    votes: Counter[Align] = Counter()
+    for other, owner in rows.between(box.y0 - NEIGHBOURHOOD * size, box.y1 + NEIGHBOURHOOD * size):
+        if owner is paragraph or other.shared_width(box) <= 0 or abs(other.width - box.width) < 0.4 * size:
+            continue
+        offsets: dict[Align, float] = {
+            "left": other.x0 - box.x0,
+            "centre": other.centre - paragraph.outer.centre,
+            "right": other.x1 - box.x1,
+        }
+        for align, offset in offsets.items():
+            if abs(offset) < (0.2 if align == "centre" else 0.1) * size + 0.2:
+                votes[align] += 1
+    # A line that fills its column ends where the others do, without being set to the right.
+    if votes["left"] and votes["right"] and box.width > 12 * size:
+        return "left"
+    if votes:
+        return max(("left", "centre", "right"), key=lambda align: votes[align])  # type: ignore[return-value]
+    if abs(box.centre - view.centre) < 0.012 * view.width or (walled and abs(left - right) < 0.3 * size + 1):
+        return "centre"
+    near_wall = right_kind == ART and right < size and left > 3 * right + size
+    at_margin = view.x1 - box.x1 < 0.14 * view.width and box.x0 > view.centre and left > 6 * size
+    return "right" if near_wall or at_margin or paragraph.right_to_left else "left"
+
+
+def _is_centred_in_column(paragraph: Paragraph, rows: Rows[tuple[Box, Paragraph]]) -> bool:
+    box, size = paragraph.outer, paragraph.size
+    return any(
+        owner.is_prose
+        and abs(owner.box.centre - box.centre) < 0.2 * size
+        and box.x0 > owner.box.x0 + 3 * size
+        for _, owner in rows.between(box.y0 - 3 * size, box.y1 + 3 * size)
+    )

@@ -1,0 +1,199 @@
+"""Glyphs of one angle into lines, which stop at column gaps and rules."""
+
+from itertools import groupby, pairwise
+
+from formats.pdf.content.marks import Glyph
+from formats.pdf.geometry import Box
+from formats.pdf.layout.model import UNSPACED, Line
+from formats.pdf.layout.rows import Rows
+from formats.pdf.layout.surface import ART, LETTERING, Surface
+
+# Distances are in ems.
+WORD_GAP = 0.8  # Anything wider may part two columns.
+STRETCHED_GAP = 4.0
+LEADER_DOTS = frozenset(".·…_․⋯")
+
+
+def find_lines(glyphs: list[Glyph], surface: Surface) -> tuple[list[Line], list[Glyph]]:
+    """The visible lines, and the dots of leaders."""
+    inked, leaders = _part_leaders(_without_twins([glyph for glyph in glyphs if glyph.text != " "]))
+    runs = [run for run in _runs(inked, surface) if surface.share(run.angle, run.box, LETTERING)]
+    lines = _join_stretched(_join_touching(runs, surface), surface)
+    rows = Rows((line.baseline, line) for line in lines)
+    for blank in (glyph for glyph in glyphs if glyph.text == " "):
+        for line in rows.between(blank.baseline - 0.5 * blank.size, blank.baseline + 0.5 * blank.size):
+            if line.box.x0 - blank.size <= blank.x0 <= line.box.x1 + 0.5 * blank.size:
+                line.blanks.append(blank)
+                break
+    return lines, leaders
+
+
+def is_on_picture(line: Line, surface: Surface) -> bool:
+    """Behind such a line there are edges everywhere, and none of them is a rule."""
+    return surface.share(line.angle, line.box.grown(0, -0.25 * line.size), ART) > 0.3
+
+
+def _without_twins(glyphs: list[Glyph]) -> list[Glyph]:
+    kept: list[Glyph] = []
+    spots: dict[tuple[str, int, int], Glyph] = {}
+    for glyph in reversed(glyphs):
+        column, row = int(glyph.x0 // 3), int(glyph.baseline // 3)
+        near = min(0.12 * glyph.size, 0.45 * (glyph.x1 - glyph.x0))
+        for spot in ((glyph.text, column + i, row + j) for i in (0, -1, 1) for j in (0, -1, 1)):
+            top = spots.get(spot)
+            if (
+                top
+                and abs(top.x0 - glyph.x0) < near
+                and abs(top.baseline - glyph.baseline) < 0.12 * glyph.size
+            ):
+                top.twins += (glyph,)
+                break
+        else:
+            spots[glyph.text, column, row] = glyph
+            kept.append(glyph)
+    return kept[::-1]
+
+
+def _part_leaders(glyphs: list[Glyph]) -> tuple[list[Glyph], list[Glyph]]:
+    rest: list[Glyph] = []
+    leaders: list[Glyph] = []
+    for (dotted, _), group in groupby(glyphs, lambda g: (g.text in LEADER_DOTS, round(g.baseline))):
+        run = list(group)
+        spread = len(run) > 1 and run[-1].x0 - run[-2].x1 > WORD_GAP * run[0].size
+        if dotted and run[0].text != "_" and (len(run) > 4 or spread):
+            leaders += run
+        else:
+            rest += run
+    return rest, leaders
+
+
+def _runs(glyphs: list[Glyph], surface: Surface) -> list[Line]:
+    """Glyphs that were painted one after another, side by side."""
+    runs: list[list[Glyph]] = []
+    x0 = x1 = 0.0
+    for glyph in glyphs:
+        if runs and _continues(runs[-1][-1], glyph, x0, x1, surface):
+            runs[-1].append(glyph)
+            x0, x1 = min(x0, glyph.x0), max(x1, glyph.x1)
+        else:
+            runs.append([glyph])
+            x0, x1 = glyph.x0, glyph.x1
+    return [Line(run) for run in runs]
+
+
+def _continues(last: Glyph, glyph: Glyph, x0: float, x1: float, surface: Surface) -> bool:
+    size = min(last.size, glyph.size)
+    if abs(glyph.baseline - last.baseline) > 0.15 * size or max(last.size, glyph.size) > 1.6 * size:
+        return False
+    gap = max(glyph.x0 - x1, x0 - glyph.x1)
+    if gap < 0.3 * size:
+        return True
+    left, right = (x1, glyph.x0) if glyph.x0 > x1 else (glyph.x1, x0)
+    return gap < WORD_GAP * size and not _is_ruled(surface, glyph, left, right)
+
+
+def _is_ruled(surface: Surface, beside: Glyph, left: float, right: float) -> bool:
+    box = beside.box
+    ruled = surface.has_rule(beside.angle, Box(left, box.y0, right, box.y1), upright=True)
+    return ruled and surface.share(beside.angle, box.grown(0, -0.25 * beside.size), ART) < 0.5
+
+
+def _join_touching(runs: list[Line], surface: Surface) -> list[Line]:
+    """Bring in indices, exponents, and whatever was painted out of turn."""
+    lines: list[Line] = []
+    rows: Rows[Line] = Rows()
+    for run in sorted(runs, key=lambda run: run.box.x0):
+        near = rows.between(run.baseline - 1.5 * run.size, run.baseline + 1.5 * run.size)
+        hosts = [line for line in near if _touches(line, run, surface)]
+        if hosts:
+            host = min(hosts, key=lambda line: abs(line.box.middle - _middle(run)))
+            host.glyphs += run.glyphs
+            host.measure()
+        else:
+            lines.append(run)
+            rows.add(run.baseline, run)
+    return lines
+
+
+def _middle(run: Line) -> float:
+    """Roots and large operators hang below their baselines."""
+    if (
+        len(run.glyphs) <= 2
+        and run.glyphs[0].font.traits.maths
+        and run.glyphs[0].ink.y1 > run.box.y1 + 0.3 * run.size
+    ):
+        return run.glyphs[0].ink.middle
+    return run.box.middle
+
+
+def _touches(line: Line, run: Line, surface: Surface) -> bool:
+    small, large = sorted((line.size, run.size))
+    gap = run.box.x0 - line.box.x1
+    in_turn = (
+        min(abs(run.first - line.last), abs(line.first - run.last)) <= 3 or line.first < run.first < line.last
+    )
+    if gap > (WORD_GAP if in_turn else 0.55) * min(large, 1.3 * small) or large > 2.3 * small:
+        return False
+    step = abs(run.baseline - line.baseline)
+    if step < 0.2 * small:
+        level = large < 1.6 * small or gap < 0.15 * small
+    elif small < 0.88 * large:
+        shorter = line if line.size < run.size else run
+        level = step < 0.62 * large and (len(shorter.glyphs) < 8 or (in_turn and len(shorter.glyphs) < 24))
+    else:
+        level = abs(_middle(run) - _middle(line)) < (0.45 if in_turn else 0.3) * large
+    if not level or (gap < -0.5 * large and not in_turn and _overprints(line, run)):
+        return False
+    return gap < 0.2 * small or not _is_ruled(surface, run.glyphs[0], line.box.x1, run.box.x0)
+
+
+def _overprints(line: Line, run: Line) -> bool:
+    covered = sum(
+        any(other.x0 < (glyph.x0 + glyph.x1) / 2 < other.x1 for other in line.glyphs) for glyph in run.glyphs
+    )
+    return covered > max(2, len(run.glyphs) / 2)
+
+
+def _join_stretched(lines: list[Line], surface: Surface) -> list[Line]:
+    """A wide gap parts columns only if it goes on in the lines above and below."""
+    for _ in range(2):
+        rows = Rows((line.baseline, line) for line in lines)
+        ordered = sorted(lines, key=lambda line: line.first)
+        groups = [[line] for line in ordered[:1]]
+        for before, line in pairwise(ordered):
+            if _is_stretched(before, line, rows, surface):
+                groups[-1].append(line)
+            else:
+                groups.append([line])
+        lines = [
+            Line([g for line in group for g in line.glyphs]) if group[1:] else group[0] for group in groups
+        ]
+    return lines
+
+
+def _is_stretched(before: Line, after: Line, rows: Rows[Line], surface: Surface) -> bool:
+    left, right = sorted((before, after), key=lambda line: line.box.x0)
+    size, start, end = max(left.size, right.size), left.box.x1, right.box.x0
+    if abs(left.baseline - right.baseline) > 0.1 * size or abs(left.size - right.size) > 0.15 * size:
+        return False
+    if not 0 < end - start < STRETCHED_GAP * size or _is_ruled(surface, right.glyphs[0], start, end):
+        return False
+    if all(len(line.glyphs) == 1 and UNSPACED.match(line.glyphs[0].text) for line in (left, right)):
+        return end - start < 2.2 * size  # Short Chinese labels are spaced out.
+    near = rows.between(left.baseline - 1.9 * size, left.baseline + 1.9 * size)
+    others = [line for line in near if abs(line.baseline - left.baseline) > 0.6 * size]
+    if any(abs(line.box.x0 - end) < 0.05 * size and line.box.x0 > start for line in others):
+        return False  # a tab stop
+    for other in others:
+        if other.box.x0 < start and other.box.x1 > end and abs(other.size - size) < 0.15 * size:
+            row = [
+                line.box
+                for line in near
+                if abs(line.baseline - left.baseline) < 0.1 * size and line.box.shared_width(other.box) > 0
+            ]
+            flush = abs(Box.around([left.box, *row]).x1 - other.box.x1) < 0.2 * size
+            gaps = [b.x0 - a.x1 for a, b in pairwise(sorted(row))]
+            even = len(gaps) > 1 and max(gaps) < 1.6 * min(gaps)
+            if (flush and (even or end - start < 2 * size)) or end - start < 1.25 * size:
+                return True
+    return False

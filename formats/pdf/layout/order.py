@@ -1,0 +1,147 @@
+"""Reading order, and paragraphs that run on into the next column or page."""
+
+from dataclasses import dataclass
+
+from formats.pdf.geometry import Box
+from formats.pdf.layout.model import PROSE_WIDTH, SENTENCE_END, UNSPACED, Page, Paragraph, Piece
+from formats.pdf.layout.paragraphs import first_word_width
+
+MOST_PARTS = 8  # `rebuild` holds every page of a passage in memory.
+
+
+def in_reading_order(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """The order of painting is nearly always the author's. Where it jumps about, geometry decides."""
+    painted = sorted(paragraphs, key=lambda paragraph: min(line.first for line in paragraph.lines))
+    prose = [paragraph for paragraph in painted if paragraph.is_prose]
+    backwards = any(_comes_before(b, a) for a, b in zip(prose, prose[1:], strict=False))
+    return _cut(painted, 0) if backwards else painted
+
+
+def _comes_before(one: Paragraph, other: Paragraph) -> bool:
+    if abs(one.size - other.size) > 0.05 * one.size:
+        return False
+    if one.box.shared_width(other.box) > 0.8 * max(one.box.width, other.box.width):
+        return one.box.y1 < other.box.y0
+    earlier_column = one.box.x0 > other.box.x1 if one.right_to_left else one.box.x1 < other.box.x0
+    return earlier_column and one.box.shared_height(other.box) > 0
+
+
+def _cut(paragraphs: list[Paragraph], depth: int) -> list[Paragraph]:
+    """Part columns where a gutter runs right through; otherwise part at the widest gap across."""
+    if len(paragraphs) < 2 or depth > 50:
+        return sorted(paragraphs, key=lambda paragraph: paragraph.box.y0)
+    for start, end in ((0, 2), (1, 3)):
+        ordered = sorted(paragraphs, key=lambda paragraph: paragraph.box[start])
+        gaps, reached = [], ordered[0].box[end]
+        for index, paragraph in enumerate(ordered[1:], 1):
+            gaps.append((paragraph.box[start] - reached, index))
+            reached = max(reached, paragraph.box[end])
+        gap, index = max(gaps)
+        if gap > 0:
+            first, second = _cut(ordered[:index], depth + 1), _cut(ordered[index:], depth + 1)
+            return second + first if start == 0 and ordered[0].right_to_left else first + second
+    return ordered
+
+
+@dataclass(frozen=True)
+class Block:
+    """What is remembered of a paragraph once its page has been let go."""
+
+    page: int
+    index: int
+    checksum: int
+    pieces: list[Piece]
+    box: Box
+    look: tuple[object, ...]
+    size: float
+    is_body: bool  # wide enough to be running text, and not in a margin
+    may_continue: bool  # nothing in its first line says that it begins a paragraph
+    first_word: float
+    spare: float | None  # the room left on its last line, if its sentence is unfinished
+    lower_case: bool
+    right_to_left: bool
+
+    @classmethod
+    def of(cls, page: Page, index: int) -> "Block":
+        paragraph = page.paragraphs[index]
+        size, box, lines, style = paragraph.size, paragraph.box, paragraph.lines, paragraph.style
+        column = _column(paragraph, page)
+        backwards = paragraph.right_to_left
+        indent = box.x1 - lines[0].box.x1 if backwards else lines[0].box.x0 - box.x0
+        spare = lines[-1].box.x0 - column.x0 if backwards else column.x1 - lines[-1].box.x1
+        unfinished = not SENTENCE_END.search(paragraph.text.rstrip()) or paragraph.text.endswith(":")
+        return cls(
+            page.index,
+            index,
+            paragraph.checksum,
+            paragraph.pieces,
+            box,
+            (paragraph.angle, style and style.family),
+            size,
+            column.width > 0.75 * PROSE_WIDTH * size and not _is_running_head(paragraph, page),
+            not lines[0].marker and indent < 0.6 * size,
+            first_word_width(lines[0]),
+            spare if unfinished and lines[-1].box.width > 0.5 * column.width else None,
+            paragraph.text.lstrip()[:1].islower() or bool(UNSPACED.match(paragraph.text)),
+            backwards,
+        )
+
+
+def _column(paragraph: Paragraph, page: Page) -> Box:
+    box = paragraph.box
+    if len(paragraph.lines) > 3:
+        return box
+    alike = [
+        other.box
+        for other in page.paragraphs
+        if len(other.lines) > 1
+        and abs(other.size - paragraph.size) < 0.05 * other.size
+        and abs(other.box.x0 - box.x0) < 3 * other.size
+    ]
+    return Box.around([box, min(alike, key=lambda other: abs(other.middle - box.middle), default=box)])
+
+
+def _is_running_head(paragraph: Paragraph, page: Page) -> bool:
+    box, view, size = paragraph.box, page.view, paragraph.size
+    if len(paragraph.lines) > 1 or paragraph.angle or 0.12 < box.middle / view.height < 0.88:
+        return False
+    return not any(
+        other is not paragraph
+        and other.box.shared_width(box) > 0
+        and other.box.shared_height(box) > -1.3 * size
+        for other in page.paragraphs
+    ) and not (paragraph.text[:1].islower() and SENTENCE_END.search(paragraph.text))
+
+
+def join_continued(blocks: list[Block]) -> list[list[Block]]:
+    """Group the blocks that are parts of one paragraph. Footnotes and captions may lie between them."""
+    groups: list[list[Block]] = []
+    latest: list[list[Block]] = []  # for each kind of body text, the group that came last
+    for block in blocks:
+        latest = [group for group in latest if group[-1].page >= block.page - 1]
+        before = next((group for group in latest if _is_alike(group[-1], block)), None)
+        if before and block.is_body and len(before) < MOST_PARTS and _continues(before[-1], block):
+            before.append(block)
+            continue
+        groups.append([block])
+        if block.is_body:
+            latest = [group for group in latest if group is not before] + [groups[-1]]
+    return groups
+
+
+def _is_alike(one: Block, other: Block) -> bool:
+    return one.look == other.look and abs(one.size - other.size) < 0.03 * one.size
+
+
+def _continues(before: Block, block: Block) -> bool:
+    if before.spare is None or not block.may_continue:
+        return False
+    if block.page == before.page:
+        beside = block.box.x1 <= before.box.x0 if block.right_to_left else block.box.x0 >= before.box.x1
+        # Cells of one row start level, and are short.
+        tall = before.box.y0 - block.box.y0 > 3 * block.size or before.box.height > 4 * block.size
+        if not (beside and block.box.y0 < before.box.y1 and (tall or block.lower_case)):
+            return False
+        if not tall and before.box.height < 2.5 * block.size:
+            return False
+    return before.spare < block.first_word + (3 if block.lower_case else 0.3) * block.size

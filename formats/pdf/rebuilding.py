@@ -1,0 +1,116 @@
+"""From a PDF and its translated passages to the translated PDF, a page at a time."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import pikepdf
+
+from formats.base import Passage, Source
+from formats.errors import DocumentRefused
+from formats.pdf.content.marks import Mark
+from formats.pdf.content.removal import compressed, without
+from formats.pdf.document import DAMAGED, Document, name_pages, open_document
+from formats.pdf.geometry import Box
+from formats.pdf.labels import find_labels
+from formats.pdf.layout.hyphens import join_lines
+from formats.pdf.layout.model import Page
+from formats.pdf.layout.page import read_page
+from formats.pdf.layout.rows import Rows
+from formats.pdf.passages import from_segment
+from formats.pdf.typeset.page import Part, SetPage, set_page, share_out
+from formats.pdf.writing.fonts import EmbeddedFonts
+from formats.pdf.writing.links import move_links
+from formats.pdf.writing.painter import Painter
+
+logger = logging.getLogger(__name__)
+
+NOTES = {
+    "failed": "Left as it was, because the translation could not be set: {}.",
+    "tiny": "Some text had to be set very small to fit: {}.",
+}
+
+
+class PageChanged(Exception):
+    """The page is no longer read as it was when its passages were extracted."""
+
+
+def rebuild(source: Source, passages: Sequence[Passage], language: str, output: Path) -> list[str]:
+    with open_document(source) as document:
+        labels = find_labels(document.objects)
+        for passage in passages:
+            if "label" in passage.place:
+                labels[passage.place["label"]].write(passage.segment.text)
+        on_pages = [passage for passage in passages if "blocks" in passage.place]
+        noted = _translate_pages(document, on_pages, language)
+        if on_pages:
+            document.objects.Root.Lang = pikepdf.String(language)
+        try:
+            document.save(output)
+        except pikepdf.PdfError as error:
+            raise DocumentRefused(DAMAGED) from error
+    return [NOTES[cause].format(name_pages(pages)) for cause, pages in noted.items()]
+
+
+def _translate_pages(document: Document, passages: list[Passage], language: str) -> dict[str, list[int]]:
+    starting: dict[int, list[Passage]] = defaultdict(list)
+    for passage in passages:
+        starting[passage.place["blocks"][0][0]].append(passage)
+    fonts = EmbeddedFonts(document.objects)
+    pages: dict[int, Page] = {}  # this page, and those that its paragraphs run on to
+    parts: dict[int, list[Part]] = defaultdict(list)
+    noted: dict[str, list[int]] = defaultdict(list)
+    for index in sorted({block[0] for passage in passages for block in passage.place["blocks"]}):
+        try:
+            shares = [share for p in starting[index] for share in _share(document, pages, p, language)]
+            for number, part in shares:
+                parts[number].append(part)
+            if parts[index]:
+                done = set_page(pages[index], parts[index])
+                _write(document, pages[index], parts[index], done, fonts)
+                if done.has_tiny_text:
+                    noted["tiny"].append(index)
+        except Exception:
+            logger.info("Page %d could not be rebuilt", index + 1, exc_info=True)
+            noted["failed"].append(index)
+        pages.pop(index, None)
+        parts.pop(index, None)
+    fonts.finish()
+    return noted
+
+
+def _share(
+    document: Document, pages: dict[int, Page], passage: Passage, language: str
+) -> list[tuple[int, Part]]:
+    """The parts of a translation, each with the page that it goes on."""
+    numbers, paragraphs = [], []
+    for number, index, checksum in passage.place["blocks"]:
+        if number not in pages:
+            pages[number] = read_page(document, number)
+        paragraph = pages[number].paragraphs[index]
+        if paragraph.checksum != checksum:
+            raise PageChanged
+        numbers.append(number)
+        paragraphs.append(paragraph)
+    pieces = from_segment(passage.segment, join_lines([paragraph.pieces for paragraph in paragraphs]))
+    return list(zip(numbers, share_out(pieces, paragraphs, language), strict=True))
+
+
+def _write(document: Document, page: Page, parts: list[Part], done: SetPage, fonts: EmbeddedFonts) -> None:
+    gone = {mark for part in parts for mark in part.paragraph.marks} | _covered_leaders(page, done)
+    kept, resources = without(document.objects, page.content.canvas, gone)
+    added = Painter(resources, fonts, page.to_view).paint(done.lines)
+    move_links(document, page, done.lines)
+    target = document.pages[page.index].obj
+    target.Contents, target.Resources = compressed(document.objects, kept + added), resources
+
+
+def _covered_leaders(page: Page, done: SetPage) -> set[Mark]:
+    rows = Rows((dot.baseline, dot) for dot in page.leaders)
+    covered: set[Mark] = set()
+    for line in done.lines if page.leaders else []:
+        box = Box.around(placed.box for placed in line).grown(0.2 * line[0].size, 0)
+        near = rows.between(box.y0, box.y1 + line[0].size)
+        covered.update(dot for dot in near if dot.angle == line[0].angle and dot.box.meets(box))
+    return covered

@@ -1,0 +1,1 @@
+"""Setting translated text in the room that a page has for it."""

@@ -1,0 +1,66 @@
+"""Where a line ends."""
+
+import unicodedata
+from bisect import bisect_right
+from functools import cache
+from typing import NamedTuple
+
+import pyphen
+import regex
+
+from formats.pdf.typeset.shaping import Text
+
+HYPHEN_WIDTH = 0.34  # ems
+LOOSEST_SPACE = 0.4  # ems that justifying may add to each space before a word is broken instead
+LOOSEST_RAG = 0.28  # of the line
+DICTIONARIES = {"en": "en_US", "de": "de_DE", "pt": "pt_PT"}
+LONG_WORD = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}]{6,}")
+
+
+class Break(NamedTuple):
+    end: int  # of what is printed
+    following: int  # where the next line starts
+    hyphen: bool = False
+    forced: bool = False  # in a word, where no rule allows it
+
+
+def break_line(text: Text, start: int, width: float, justified: bool) -> Break:
+    """Take as much as fits in `width` ems."""
+    string, offsets, breaks = text.string, text.offsets, text.breaks
+    limit = max(start, bisect_right(offsets, offsets[start] + width + 1e-6) - 1)
+    if (typed := string.find("\n", start, limit + 1)) >= 0:
+        return Break(typed, typed + 1)
+    while limit < len(string) and string[limit] == " ":
+        limit += 1
+    index = bisect_right(breaks, limit) - 1
+    following = max(start, breaks[index] if index >= 0 else 0)
+    end = start + len(string[start:following].rstrip(" "))
+    if following == len(string):
+        return Break(end, following)
+    spare = width - (offsets[end] - offsets[start])
+    allowed = LOOSEST_SPACE * max(1, string.count(" ", start, end)) if justified else LOOSEST_RAG * width
+    if spare > allowed or end == start:
+        room = offsets[start] + width - HYPHEN_WIDTH
+        points = [at for at in _hyphenation_points(text, following, breaks[index + 1]) if offsets[at] <= room]
+        if points:
+            return Break(points[-1], points[-1], hyphen=True)
+    if following > start:
+        return Break(end, following)
+    limit = max(limit, start + 1)
+    while limit < len(string) and unicodedata.category(string[limit]).startswith("M"):
+        limit += 1
+    return Break(limit, limit, forced=True)
+
+
+def _hyphenation_points(text: Text, start: int, end: int) -> list[int]:
+    dictionary = _dictionary(text.language)
+    if not dictionary or regex.search(r"[/@]|\w\.\w", text.string[start:end]):
+        return []
+    words = LONG_WORD.finditer(text.string, start, end)
+    return [word.start() + at for word in words for at in dictionary.positions(word[0])]
+
+
+@cache
+def _dictionary(language: str) -> pyphen.Pyphen | None:
+    name = pyphen.language_fallback(DICTIONARIES.get(language, language))
+    return pyphen.Pyphen(lang=name, left=3, right=3) if name else None

@@ -1,0 +1,142 @@
+"""Setting all of a page's translations, so that they look alike and keep out of each other's way."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+from formats.pdf.geometry import Box
+from formats.pdf.layout.model import Page, Paragraph, Piece
+from formats.pdf.layout.surface import TEXT
+from formats.pdf.typeset.breaking import break_line
+from formats.pdf.typeset.faces import typeface_for
+from formats.pdf.typeset.fitting import STEPS, SetParagraph, Setting, choose_step, set_stack
+from formats.pdf.typeset.placing import Placed, place
+from formats.pdf.typeset.room import find_rooms, margins_of
+from formats.pdf.typeset.shaping import Text
+from formats.pdf.typeset.stacks import Stack, find_stacks
+
+TINY_SCALE, TINY_SIZE = 0.6, 6.0
+WIDEST_EVENING = 0.08  # Prose gives up no more of its size than this to match its neighbours.
+
+
+@dataclass(eq=False)
+class Part:
+    """The share of a translation that takes one paragraph's place."""
+
+    paragraph: Paragraph
+    text: Text
+    following: "Part | None" = None
+
+
+@dataclass(frozen=True)
+class SetPage:
+    lines: list[list[Placed]]  # in reading order
+    has_tiny_text: bool
+
+
+def share_out(pieces: list[Piece], paragraphs: list[Paragraph], language: str) -> list[Part]:
+    """Cut a translation between words, in proportion to the lengths of its source's parts."""
+    text = Text.of(pieces, language, paragraphs[0].size)
+    if len(paragraphs) == 1:
+        return [Part(paragraphs[0], text)]
+    lengths = list(accumulate(sum(line.box.width for line in p.lines) for p in paragraphs))
+    ends = [text.offsets[at] for at in text.breaks]
+    cuts = [
+        text.breaks[min(bisect_left(ends, ends[-1] * n / lengths[-1]), len(ends) - 1)] for n in lengths[:-1]
+    ]
+    bounds = pairwise([0, *cuts, len(text.string)])
+    parts = [Part(paragraph, text.cut(*ends)) for paragraph, ends in zip(paragraphs, bounds, strict=True)]
+    for part, following in pairwise(parts):
+        part.following = following
+    return parts
+
+
+def set_page(page: Page, parts: list[Part]) -> SetPage:
+    by_paragraph = {part.paragraph: part for part in parts}
+    rank = {paragraph: index for index, paragraph in enumerate(page.paragraphs)}
+    stacks = sorted(find_stacks(page, list(by_paragraph)), key=lambda stack: rank[stack[0]])
+    margins = {angle: margins_of(page, angle) for angle in {stack[0].angle for stack in stacks}}
+    squeezes = {part.paragraph: _squeeze(part) for part in parts}
+
+    def settings_of(stack: Stack) -> list[Setting]:
+        return [Setting(p, by_paragraph[p].text, squeezes[p], bool(by_paragraph[p].following)) for p in stack]
+
+    least = _even_steps(
+        [
+            (stack, choose_step(settings_of(stack), find_rooms(stack, page, margins[stack[0].angle]))[0])
+            for stack in stacks
+            if any(paragraph.is_prose for paragraph in stack)
+        ]
+    )
+    placed: dict[Paragraph, list[list[Placed]]] = {}
+    tiny = False
+    for stack in stacks:
+        settings = settings_of(stack)
+        index, room = choose_step(settings, find_rooms(stack, page, margins[stack[0].angle]))
+        for done in set_stack(settings, room, STEPS[max(index, least.get(stack[0], 0))]):
+            paragraph = done.setting.paragraph
+            following = by_paragraph[paragraph].following
+            if following and following.paragraph not in placed and following.paragraph not in stack:
+                _fill_last_line(done, following)
+            placed[paragraph] = place(done)
+            tiny |= done.scale < TINY_SCALE and done.size < TINY_SIZE
+        _take_room(page, stack, [line for paragraph in stack for line in placed[paragraph]])
+    return SetPage(
+        [line for paragraph in sorted(placed, key=rank.__getitem__) for line in placed[paragraph]], tiny
+    )
+
+
+def _squeeze(part: Part) -> float:
+    """How wide the source's letters are beside those of the font that stands in for it."""
+    style = part.paragraph.style
+    glyphs = [g for line in part.paragraph.lines[:4] for g in line.glyphs if "a" <= g.text.lower() <= "z"]
+    source = standing_in = 0.0
+    for glyph in glyphs if style else []:
+        traits = glyph.font.traits
+        if len(glyph.text) == 1 and (
+            found := typeface_for(glyph.text, traits.family, glyph.bold, glyph.italic, "en")
+        ):
+            source += (glyph.x1 - glyph.x0) / glyph.size
+            advance = found.font.get_glyph_h_advance(found.font.get_nominal_glyph(ord(glyph.text)))
+            standing_in += advance / found.face.upem
+    latin = 2 * len(glyphs) > sum(len(line.glyphs) for line in part.paragraph.lines[:4])
+    return min(1.0, max(0.82, round(source / standing_in * 50) / 50)) if standing_in and latin else 1.0
+
+
+def _even_steps(chosen: list[tuple[Stack, int]]) -> dict[Paragraph, int]:
+    """By its first paragraph, the step that makes each stack of prose match most prose of its size."""
+    alike: dict[int, list[tuple[int, Stack]]] = defaultdict(list)
+    for stack, index in chosen:
+        alike[round(max(stack, key=lambda paragraph: len(paragraph.lines)).size)].append((index, stack))
+    least = {}
+    for group in alike.values():
+        by_line = sorted(index for index, stack in group for paragraph in stack for _ in paragraph.lines)
+        usual = by_line[len(by_line) * 2 // 3]
+        for index, stack in group:
+            near = max(
+                at for at, step in enumerate(STEPS) if step.scale >= STEPS[index].scale - WIDEST_EVENING
+            )
+            least[stack[0]] = min(usual, near)
+    return least
+
+
+def _fill_last_line(done: SetParagraph, following: Part) -> None:
+    """A paragraph that runs on should not seem to end at the foot of its column."""
+    setting, last = done.setting, done.lines[-1]
+    own = setting.text
+    both = Text(own.characters + following.text.characters, own.language, own.size)
+    stop = break_line(
+        both, last.start, (last.right - last.left) / (done.size * done.squeeze), justified=False
+    )
+    if len(own.string) < stop.following < len(both.string) and not (stop.hyphen or stop.forced):
+        setting.text, following.text = both.cut(0, stop.following), both.cut(stop.following)
+        done.lines[-1] = type(last)(last.start, stop, last.left, last.right, last.baseline)
+
+
+def _take_room(page: Page, stack: Stack, lines: list[list[Placed]]) -> None:
+    angle = stack[0].angle
+    if angle % 90 and stack[0].size > 30:
+        return  # a watermark
+    for line in lines:
+        page.surface.mark(angle, Box.around(placed.box for placed in line), TEXT)

@@ -1,0 +1,1 @@
+"""Putting typeset text, its fonts and its links into the file."""
