@@ -10,7 +10,8 @@ from engine.text.segment import Segment
 from formats.base import Extraction, Passage, Source
 from formats.errors import DocumentRefused
 from formats.limits import Limits
-from formats.ooxml.markup import ancestor, name_of
+from formats.ooxml.drawing.charts import finish_charts
+from formats.ooxml.markup import name_of
 from formats.ooxml.package import Package, open_package
 from formats.ooxml.parts import deck_parts, document_parts
 from formats.ooxml.recognition import OTHER_OFFICE_FILE, check_is_zip, find_main_part
@@ -60,6 +61,7 @@ def rebuild(source: Source, passages: Sequence[Passage], language: str, output: 
     with _open(source) as (package, main, application):
         edits = [edit for part in by_part for edit in _rewrite(package, part, by_part[part], target)]
         notes = application.finish(package, main, edits, target) if edits else []
+        notes += finish_charts(package, edits)
         package.save(output)
     return notes
 
@@ -81,10 +83,7 @@ def _twin_scope(package: Package, part: str, owner: str, slot: Slot) -> Hashable
         return "SmartArt", owner
     if root in ("chartSpace", "numbering"):
         return part
-    return ancestor(slot.element, "AlternateContent") is not None and (
-        part,
-        list(slot.element.iterancestors("{*}AlternateContent"))[-1],
-    )
+    return tuple(slot.element.iterancestors("{*}AlternateContent"))[-1:]
 
 
 def _embeds_objects(package: Package, part: str) -> bool:

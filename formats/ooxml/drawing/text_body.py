@@ -20,6 +20,7 @@ class TextBody:
     body_properties: Chain = field(default_factory=list)
     list_styles: Chain = field(default_factory=list)
     theme_fonts: dict[str, str] = field(default_factory=dict)
+    follows_font: bool = False  # whether a tall font makes taller lines, as it does in tables
 
     def __post_init__(self) -> None:
         self.body_properties = [*self.element.iterchildren("{*}bodyPr"), *self.body_properties]
@@ -90,7 +91,10 @@ class TextBody:
                 bold = _setting(look, "b", "0") in ("1", "true")
                 block.size = _number(look, "sz", 1800) * scale
                 shown = text.upper() if _setting(look, "cap", "none") == "all" else text
-                block.add(shown, block.size, find_widths(self.theme_fonts.get(family[:3], family), bold))
+                widths = find_widths(self.theme_fonts.get(family[:3], family), bold)
+                block.add(shown, block.size, widths)
+                if self.follows_font:
+                    block.line_height = max(block.line_height, widths.line_height)
         block.margin = _number(settings, "marL", 0) / POINT
         block.indent = max(0, _number(settings, "indent", 0) / POINT)  # A bullet fills a hanging indent.
         block.spacing, block.exact_line = _spacing(settings, "lnSpc", 1.0)

@@ -15,6 +15,10 @@ class Widths(dict[str, float]):
 
     def __init__(self, font: uharfbuzz.Font | None) -> None:
         self._font = font
+        self.line_height = 0.0
+        if font:
+            extents = font.get_font_extents("ltr")
+            self.line_height = (extents.ascender - extents.descender) / font.face.upem
 
     def __missing__(self, character: str) -> float:
         if self._font and (glyph := self._font.get_nominal_glyph(ord(character))):

@@ -49,6 +49,9 @@ class Block:
     spacing: float = 1.0
     exact_line: float = 0.0
     gap: float = 0.0  # before and after
+    fixed_line: float = 0.0  # Unlike the two above, these do not shrink with the letters.
+    fixed_gap: float = 0.0
+    line_height: float = LINE_HEIGHT
     words: list[Word] = field(default_factory=list)
     _is_in_word: bool = False
 
@@ -91,10 +94,10 @@ def tightened(spacing: float, shrink: Shrink) -> float:
 def measure(blocks: list[Block], width: float, shrink: Shrink = UNCHANGED) -> Extent:
     widest, height, wraps, breaks_words = 0.0, 0.0, False, False
     for index, block in enumerate(blocks):
-        height += block.gap * shrink.font if index else 0
-        line_height = LINE_HEIGHT * tightened(block.spacing, shrink)
+        height += block.gap * shrink.font + block.fixed_gap if index else 0
+        line_height = block.line_height * tightened(block.spacing, shrink)
         for line in block.lines(width, shrink.font):
             widest = max(widest, line.width)
-            height += block.exact_line * shrink.font or line.height * line_height
+            height += block.exact_line * shrink.font or max(block.fixed_line, line.height * line_height)
             wraps, breaks_words = wraps or line.wraps, breaks_words or line.breaks_words
     return Extent(widest, height, wraps, breaks_words)

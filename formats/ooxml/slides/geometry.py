@@ -53,8 +53,12 @@ def free_height(text: Box, anchor: float, bounds: Box, neighbours: Iterable[Box]
             bottom = min(bottom, other.top - GAP)
         elif other.bottom <= text.top + slack:
             top = max(top, other.bottom + GAP)
-        elif other.top <= text.top + slack and other.bottom >= text.bottom - slack and other.top < middle:
+        elif other.top <= text.top + slack and other.bottom >= text.bottom - slack:
             top, bottom = max(top, other.top), min(bottom, other.bottom)
+        elif other.top > middle and other.bottom > text.bottom:  # They overlap already: go no further.
+            bottom = text.bottom
+        elif other.bottom < middle and other.top < text.top:
+            top = text.top
     above = (text.top - top) / anchor if anchor > 0 else float("inf")
     below = (bottom - text.bottom) / (1 - anchor) if anchor < 1 else float("inf")
     return text.height + max(0, min(above, below))

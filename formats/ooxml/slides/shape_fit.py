@@ -88,9 +88,9 @@ def plan_fit(shape: Shape, original: Shape, page: Box | None, neighbours: list[B
         fit = Fit(shape, area.width, area.height, may_grow=False)
     fit.width, fit.height = max(fit.width, had.width), max(fit.height, had.height)
     shrink = first_that_fits(fit.holds)
-    if shrink and not had.breaks_words and not fit.holds_whole_words(shrink):
+    if shrink and not fit.holds_whole_words(shrink):
         # Among many words, one that is broken is better than all of them tiny.
-        is_label = sum(len(block.words) for block in shape.blocks) <= 4
+        is_label = sum(len(block.words) for block in shape.blocks) <= 4 and not had.breaks_words
         whole = first_that_fits(fit.holds_whole_words)
         shrink = whole if whole and (is_label or whole >= READABLE) else shrink
     fit.shrink, fit.overflows = shrink or SMALLEST, shrink is None

@@ -30,7 +30,8 @@ def fit_slide(
 ) -> bool:
     """`source` is the slide before translation, `changed` its rewritten shapes. Return whether all fit."""
     originals = dict(zip(find_shapes(root, inheritance), find_shapes(source, inheritance), strict=True))
-    has_room = name_of(root) != "drawing" and len(originals) <= MOST_SHAPES
+    is_diagram = name_of(root) == "drawing"
+    has_room = not is_diagram and len(originals) <= MOST_SHAPES
     taken = {shape: original.footprint() for shape, original in originals.items() if has_room}
     fits: list[Fit] = []
     tables_fit = True
@@ -52,19 +53,20 @@ def fit_slide(
             fits.append(plan_fit(shape, originals[shape], page if has_room else None, neighbours))
             if has_room:
                 taken[shape] = fits[-1].footprint()
-    _shrink_siblings_alike(fits)
+    _shrink_siblings_alike(fits, is_diagram)
     for fit in fits:
         fit.apply()
     return tables_fit and not any(fit.overflows for fit in fits)
 
 
-def _shrink_siblings_alike(fits: list[Fit]) -> None:
+def _shrink_siblings_alike(fits: list[Fit], is_diagram: bool) -> None:
     """Shapes of one size with letters of one size are a set. One crowded member does not make all tiny."""
     sets: dict[object, list[Fit]] = defaultdict(list)
     for fit in fits:
         shape = fit.shape
         size = max(block.size for block in shape.blocks if block.words)
-        sets[round(shape.box.width / 5), round(shape.box.height / 5), size, shape.is_title].append(fit)
+        outline = None if is_diagram else (round(shape.box.width / 5), round(shape.box.height / 5))
+        sets[outline, size, shape.is_title].append(fit)
     for siblings in sets.values():
         common = max(min(fit.shrink for fit in siblings), READABLE)
         for fit in siblings:

@@ -1,5 +1,6 @@
 """Fitting a table's translation: its rows grow into free room, then all its text shrinks alike."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from formats.ooxml.drawing.text_body import POINT, TextBody
@@ -19,12 +20,16 @@ class Cell:
     width: float
     margins: float  # above and below
     rows: int
+    column: int
 
     def extent(self, shrink: Shrink) -> Extent:
         return measure(self.blocks, self.width, shrink)
 
+    def keeps_words_whole(self, shrink: Shrink) -> bool:
+        return not self.extent(shrink).breaks_words
 
-@dataclass
+
+@dataclass(eq=False)
 class Row:
     least_height: float
     cells: list[Cell]
@@ -33,8 +38,8 @@ class Row:
         needs = ((cell.extent(shrink).height + cell.margins) / cell.rows for cell in self.cells)
         return max([self.least_height, *needs])
 
-    def keeps_words_whole(self, shrink: Shrink) -> bool:
-        return not any(cell.extent(shrink).breaks_words for cell in self.cells)
+    def has_grown(self, original: "Row") -> bool:
+        return self.height(UNCHANGED) > original.height(UNCHANGED) + TOLERANCE
 
 
 def table_of(shape: Shape) -> Element | None:
@@ -47,19 +52,33 @@ def fit_table(
     """Return whether it fits."""
     rows, had = _read_rows(shape, inheritance, SAFETY), _read_rows(original, inheritance, 1.0)
     room = free_height(shape.box.with_height(_height(had, UNCHANGED), 0), 0, page, neighbours)
-    shrink = first_that_fits(lambda shrink: _height(rows, shrink) <= room + TOLERANCE)
+    grown = [row for row, source_row in zip(rows, had, strict=True) if row.has_grown(source_row)]
+    shrinking = rows
+    shrink = first_that_fits(lambda step: _height(rows, step) <= room + TOLERANCE)
+    if shrink is None or shrink < READABLE:  # The rows that caused no trouble stay readable.
+        shrinking = grown
+        left = room + TOLERANCE - _height(rows, UNCHANGED) + _height(grown, UNCHANGED)
+        shrink = first_that_fits(lambda step: _height(grown, step) <= left)
+    for_words, shrinks = _shrink_for_whole_words(rows), set(shrinking)
     height = 0.0
-    for row, source_row in zip(rows, had, strict=True):
-        step = shrink or SMALLEST
-        if not row.keeps_words_whole(step) and source_row.keeps_words_whole(UNCHANGED):
-            step = min(step, max(first_that_fits(row.keeps_words_whole) or READABLE, READABLE))
+    for row in rows:
+        step = (shrink or SMALLEST) if row in shrinks else UNCHANGED
         height += row.height(step)
-        if step != UNCHANGED:
-            for cell in row.cells:
-                cell.body.resize(step)
+        for cell in row.cells:
+            if (cell_step := min(step, for_words[cell.column])) != UNCHANGED:
+                cell.body.resize(cell_step)
     if height > shape.box.height + TOLERANCE:
         shape.move(shape.box.with_height(height, 0))
     return shrink is not None
+
+
+def _shrink_for_whole_words(rows: list[Row]) -> dict[int, Shrink]:
+    """For each column, what keeps its long words on one line, where that leaves it readable."""
+    columns: dict[int, Shrink] = defaultdict(Shrink)
+    for cell in (cell for row in rows for cell in row.cells):
+        if (step := first_that_fits(cell.keeps_words_whole)) and step >= READABLE:
+            columns[cell.column] = min(columns[cell.column], Shrink(step.font))
+    return columns
 
 
 def _height(rows: list[Row], shrink: Shrink) -> float:
@@ -78,12 +97,13 @@ def _read_rows(shape: Shape, inheritance: Inheritance, safety: float) -> list[Ro
             if (text := child(cell, "txBody")) is None or is_covered:
                 continue
             body, properties = inheritance.text_body(text, []), child(cell, "tcPr")
+            body.follows_font = True
             width = sum(columns[index : index + number(cell, "gridSpan", 1)])
             width -= number(properties, "marL", 91_440) + number(properties, "marR", 91_440)
             margins = number(properties, "marT", 45_720) + number(properties, "marB", 45_720)
             if properties is not None and properties.get("vert", "horz") != "horz":
                 continue
             spanned = max(1, number(cell, "rowSpan", 1))
-            cells.append(Cell(body, body.blocks(), width / POINT * safety, margins / POINT, spanned))
+            cells.append(Cell(body, body.blocks(), width / POINT * safety, margins / POINT, spanned, index))
         rows.append(Row(number(row, "h") / POINT, cells))
     return rows

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from copy import deepcopy
 
 from formats.ooxml.content import Inline, Piece, Text
-from formats.ooxml.markup import Element, append, attribute, fingerprint, name_of, qualify
+from formats.ooxml.markup import XML_SPACE, Element, append, attribute, fingerprint, name_of, qualify
 from formats.ooxml.target import Target
 from formats.ooxml.word.language import mark_run, set_direction, split_by_direction
 from formats.ooxml.word.reading import read_paragraph
@@ -14,7 +14,6 @@ from formats.ooxml.word.wrappers import unbind, write_piece
 NOISE = frozenset(("lang", "noProof", "hint", "rtl", "cs", "id", "date"))
 ELEMENTS = {"\t": "tab", "\n": "br", "\u2011": "noBreakHyphen"}
 AT_ELEMENTS = re.compile(f"([{''.join(ELEMENTS)}])")
-XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 RANGE_EDGES = [
     f"{{*}}{kind}{edge}"
     for kind in ("bookmark", "commentRange", "perm", "moveFromRange", "moveToRange")

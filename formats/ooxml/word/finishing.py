@@ -3,22 +3,62 @@
 from collections.abc import Iterable
 from itertools import count
 
-from formats.ooxml.markup import Element, attribute
+from formats.ooxml.fitting.fonts import find_widths
+from formats.ooxml.markup import Element, ancestor, attribute, child
 from formats.ooxml.package import Package
 from formats.ooxml.slots import Edit
 from formats.ooxml.target import Target
 from formats.ooxml.word.language import match_complex_script, set_value
+from formats.ooxml.word.styles import Styles
+from formats.ooxml.word.text_boxes import fit_text_boxes
 
 REPEATED_REVISIONS = ("{*}ins", "{*}moveTo", "{*}rPrChange")
 OTHER_ANNOTATIONS = ("{*}del", "{*}moveFrom", "{*}pPrChange", "{*}bookmarkStart", "{*}commentReference")
+EAST_ASIAN_NUMBERING = ("chinese", "ideograph", "japanese", "korean", "taiwanese", "aiueo", "iroha")
+LIST_PUNCTUATION = str.maketrans("、．（）", "..()")
+CONTENTS_NOTE = "Text may have moved to other pages. To update page numbers in Word, select all and press F9."
 
 
 def finish_document(package: Package, main: str, edits: list[Edit], target: Target) -> list[str]:
     _renumber_revisions([package.edit(part) for part in dict.fromkeys(edit.part for edit in edits)])
-    if target.complex_script_font and (styles := package.related(main, "styles")):
+    _let_rows_grow(edits)
+    styles = package.related(main, "styles")
+    fit_text_boxes(edits, Styles(package.xml(styles) if styles else None))
+    if styles and target.complex_script_font:
         for properties in package.edit(styles).iter("{*}rPr"):
             match_complex_script(properties)
-    return []
+    if not target.east_asian_font and (numbering := package.related(main, "numbering")):
+        _count_in_digits(package, numbering)
+    codes = (code.text or "" for code in package.xml(main).iter("{*}instrText"))
+    return [CONTENTS_NOTE] if any(code.lstrip().startswith(("TOC", "PAGEREF")) for code in codes) else []
+
+
+def _let_rows_grow(edits: list[Edit]) -> None:
+    """A row or frame of exact height would hide the end of a longer text."""
+    for edit in edits:
+        row = ancestor(edit.element, "tr")
+        for height in (child(row, "trPr", "trHeight"), child(edit.element, "pPr", "framePr")):
+            if height is not None and attribute(height, "hRule") == "exact" and _is_longer(edit):
+                set_value(height, "atLeast", "hRule")
+
+
+def _is_longer(edit: Edit) -> bool:
+    widths = find_widths("Calibri", False)
+    return widths.of(edit.translation) > widths.of(edit.original)
+
+
+def _count_in_digits(package: Package, numbering: str) -> None:
+    """A list that counts 一、二、三 would go on doing so in the translation."""
+    for level in package.xml(numbering).iter("{*}lvl"):
+        style, label = child(level, "numFmt"), child(level, "lvlText")
+        if (
+            style is not None
+            and label is not None
+            and attribute(style, "val").startswith(EAST_ASIAN_NUMBERING)
+        ):
+            package.edit(numbering)
+            set_value(style, "decimal")
+            set_value(label, attribute(label, "val").translate(LIST_PUNCTUATION))
 
 
 def _renumber_revisions(roots: list[Element]) -> None:
