@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import pikepdf
 import pymupdf
+from pikepdf import Name
 from pymupdf import mupdf
 
 from formats.pdf.content.cmaps import code_pattern, long_mappings
@@ -34,7 +35,10 @@ class SourceFont:
         self._font = mupdf.FzFont(mupdf.ll_fz_keep_font(loaded.font))
         self._codes = code_pattern(dictionary)
         self._characters: dict[bytes, Character] = {}
-        self.em = self._type3_em() if dictionary.get("/Subtype") == "/Type3" else 1.0
+        self._drawn_widths = _type3_widths(dictionary)
+        # A Type 3 font draws in units of its own, so its nominal size may mean nothing.
+        usual = mean([width for width in self._drawn_widths.values() if width > 0] or [0.5])
+        self.em = 1.0 if 0.2 < usual < 1.5 else 2 * usual
 
     def decode(self, string: bytes) -> list[Character]:
         known = self._characters
@@ -42,6 +46,8 @@ class SourceFont:
 
     def ink(self, character: Character) -> Box:
         """The outline's bounds at size 1, with y upwards."""
+        if self._drawn_widths:
+            return Box(0, 0, 0, 0)
         glyph = mupdf.ll_pdf_font_cid_to_gid(self._loaded, character.cid)
         bounds = mupdf.fz_bound_glyph(self._font, glyph, mupdf.FzMatrix())
         return Box(bounds.x0, bounds.y0, bounds.x1, bounds.y1)
@@ -70,11 +76,7 @@ class SourceFont:
         written = [name.unparse().decode("latin-1") for name in names if isinstance(name, pikepdf.Name)]
         return " ".join(dict.fromkeys(re.sub(r"^/(\w{6}\+)?", "", name) for name in written))
 
-    def _type3_em(self) -> float:
-        """A Type 3 font draws in units of its own, so its nominal size may mean nothing."""
-        scale = abs(float(self.dictionary.FontMatrix[0]))
-        widths = [float(width) * scale for width in self.dictionary.get("/Widths", []) if width]
-        return 1.0 if not widths or 0.2 < mean(widths) < 1.5 else 2 * mean(widths)
+
 
     @cached_property
     def _long_mappings(self) -> dict[int, str]:
@@ -85,7 +87,10 @@ class SourceFont:
         cid = max(0, mupdf.ll_pdf_lookup_cmap(loaded.encoding, number))
         metrics = mupdf.ll_pdf_lookup_vmtx if self.vertical else mupdf.ll_pdf_lookup_hmtx
         text = PRESENTATION_FORMS.sub(lambda c: unicodedata.normalize("NFKC", c[0]), self._text(number, cid))
-        self._characters[code] = Character(code, text, metrics(loaded, cid).w / 1000, cid)
+        advance = self._drawn_widths.get(number, metrics(loaded, cid).w / 1000)
+        if text == UNKNOWN and self._drawn_widths and not loaded.to_unicode and 32 <= number < 127:
+            text = chr(number)  # TeX's bitmap fonts number their glyphs and do not name them.
+        self._characters[code] = Character(code, text, advance, cid)
         return self._characters[code]
 
     def _text(self, code: int, cid: int) -> str:
@@ -115,7 +120,8 @@ class SourceFonts:
         written = dictionary.unparse()
         if written not in self._fonts:
             try:
-                self._fonts[written] = SourceFont(dictionary, self._load(dictionary))
+                loaded = self._load(dictionary)
+                self._fonts[written] = SourceFont(dictionary, loaded) if loaded else None
             except mupdf.FzErrorBase:
                 self._fonts[written] = None
         return self._fonts[written]
@@ -126,9 +132,22 @@ class SourceFonts:
         self._fonts.clear()
 
     def _load(self, dictionary: pikepdf.Object) -> Any:
+        if dictionary.get("/Subtype") == "/Type3":
+            # Only its encoding is wanted, and MuPDF cannot load its drawings away from a page.
+            kept = {key: dictionary[key] for key in ("/Encoding", "/ToUnicode") if key in dictionary}
+            dictionary = pikepdf.Dictionary(kept | {"/Subtype": Name.Type1, "/BaseFont": Name("/Times-Roman")})
+        elif "/CharProcs" in dictionary and dictionary.get("/Subtype") not in ("/Type0", "/Type1", "/TrueType"):
+            return None
         if dictionary.is_indirect:
             font = mupdf.pdf_new_indirect(self._document, *dictionary.objgen)
         else:
             stream = mupdf.fz_open_buffer(mupdf.fz_new_buffer_from_copied_data(dictionary.unparse()))
             font = mupdf.pdf_parse_stm_obj(self._document, stream, mupdf.PdfLexbuf(mupdf.PDF_LEXBUF_SMALL))
         return mupdf.ll_pdf_load_font(self._document.m_internal, None, font.m_internal)
+
+
+def _type3_widths(font: pikepdf.Object) -> dict[int, float]:
+    if font.get("/Subtype") != "/Type3":
+        return {}
+    scale, first = float(font.FontMatrix[0]), int(font.FirstChar)
+    return {code: float(width) * scale for code, width in enumerate(font.Widths.as_list(), first)}
