@@ -79,9 +79,17 @@ def fingerprint(element: Element | None, noise: Container[str]) -> tuple[object,
     """Equal for elements that differ only in the attributes and children named as noise."""
     if element is None:
         return ()
-    attributes = sorted(item for item in element.items() if local_name(item[0]) not in noise)
+    attributes = sorted(
+        (key, value) for key, value in element.items() if local_name(key) not in noise and _is_office(key)
+    )
     children = [(other.tag, fingerprint(other, noise)) for other in element if name_of(other) not in noise]
     return (*attributes, *children)
+
+
+@lru_cache(maxsize=4096)
+def _is_office(name: str) -> bool:
+    """Other programs leave attributes of their own, such as an id on every element."""
+    return not name.startswith("{") or name.startswith(("{http://schemas.", "{http://purl.oclc.org/"))
 
 
 def storable(text: str) -> str:

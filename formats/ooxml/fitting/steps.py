@@ -1,7 +1,7 @@
 """The steps by which text is made smaller, gentlest first."""
 
 from collections.abc import Callable
-from math import ceil
+from math import ceil, floor
 
 from formats.ooxml.fitting.layout import UNCHANGED, Shrink
 
@@ -22,5 +22,6 @@ def first_that_fits(fits: Callable[[Shrink], bool]) -> Shrink | None:
 
 
 def shrunk_size(size: float, shrink: Shrink) -> float:
-    """In half points, as an author would choose it."""
-    return min(size, max(ceil(size * shrink.font * 2 - 0.01) / 2, SMALLEST_SIZE))
+    """In half points, as an author would choose it. Rounding down keeps the fit, but must stay readable."""
+    least = ceil(size * READABLE.font * 2 - 0.25) / 2 if shrink.font >= READABLE.font else 0
+    return min(size, max(floor(size * shrink.font * 2 + 0.01) / 2, least, SMALLEST_SIZE))

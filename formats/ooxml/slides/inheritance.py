@@ -45,8 +45,8 @@ class Inheritance:
 
     def text_body(self, body: Element, lineage: list[Element]) -> TextBody:
         bodies = [child(shape, "txBody") for shape in lineage[1:]]
-        role = _role(placeholder_of(lineage[0])) if lineage else ""
-        master_style = child(self._styles, f"{role}Style") if role in ("title", "body") else None
+        role = _role(placeholder_of(lineage[0])) if lineage else "other"  # A table's cell has no shape.
+        master_style = child(self._styles, f"{role}Style") if role in ("title", "body", "other") else None
         styles = [*(child(other, "lstStyle") for other in bodies), master_style, self._defaults]
         return TextBody(
             body,

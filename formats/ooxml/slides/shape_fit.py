@@ -82,6 +82,9 @@ def plan_fit(shape: Shape, original: Shape, page: Box | None, neighbours: list[B
     """The room is never less than the source text took, whatever its author let it cover."""
     area = shape.text_area
     had = original.extent(area.width)
+    has = shape.extent(area.width)
+    if has.height <= had.height and has.width <= had.width and has.breaks_words <= had.breaks_words:
+        return Fit(shape, area.width, had.height, may_grow=False)
     if page and shape.is_upright:
         fit = _find_room(shape, original, page, neighbours)
     else:

@@ -33,6 +33,7 @@ def fit_slide(
     is_diagram = name_of(root) == "drawing"
     has_room = not is_diagram and len(originals) <= MOST_SHAPES
     taken = {shape: original.footprint() for shape, original in originals.items() if has_room}
+    frames = [shape.box for shape in originals if name_of(shape.element) == "graphicFrame"]
     fits: list[Fit] = []
     tables_fit = True
     for shape in sorted(originals, key=lambda shape: shape.box.top):
@@ -50,7 +51,9 @@ def fit_slide(
             tables_fit &= fit_table(shape, originals[shape], inheritance, page, neighbours)
             taken[shape] = shape.box
         elif shape.has_text and not shape.is_word_art:
-            fits.append(plan_fit(shape, originals[shape], page if has_room else None, neighbours))
+            # Text that stands on a chart or table has no free room round it.
+            is_free = has_room and not any(map(originals[shape].ink.overlaps, frames))
+            fits.append(plan_fit(shape, originals[shape], page if is_free else None, neighbours))
             if has_room:
                 taken[shape] = fits[-1].footprint()
     _shrink_siblings_alike(fits, is_diagram)

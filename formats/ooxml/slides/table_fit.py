@@ -22,6 +22,10 @@ class Cell:
     rows: int
     column: int
 
+    @property
+    def has_words(self) -> bool:
+        return any(map(str.isalpha, "".join(self.body.element.itertext())))
+
     def extent(self, shrink: Shrink) -> Extent:
         return measure(self.blocks, self.width, shrink)
 
@@ -65,7 +69,8 @@ def fit_table(
         step = (shrink or SMALLEST) if row in shrinks else UNCHANGED
         height += row.height(step)
         for cell in row.cells:
-            if (cell_step := min(step, for_words[cell.column])) != UNCHANGED:
+            cell_step = min(step, for_words[cell.column]) if cell.has_words else step
+            if cell_step != UNCHANGED:
                 cell.body.resize(cell_step)
     if height > shape.box.height + TOLERANCE:
         shape.move(shape.box.with_height(height, 0))

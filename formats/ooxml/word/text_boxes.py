@@ -14,7 +14,8 @@ from formats.ooxml.word.styles import Styles
 LENGTH = re.compile(r"\s*(\d+\.?\d*|\.\d+)(pt|in|cm|mm|px)?")
 UNITS = {"in": 72.0, "cm": 72 / 2.54, "mm": 7.2 / 2.54, "px": 0.75}
 TWIP = 0.05  # points
-SIDE_INSETS, END_INSETS = 14.4, 7.2  # Word's defaults, in points
+VML_INSETS = (7.2, 3.6, 7.2, 3.6)  # points
+SAFETY = 0.92  # Bullets, caps and letter spacing go unmeasured, and too little room would hide words.
 
 
 def fit_text_boxes(edits: list[Edit], styles: Styles) -> None:
@@ -27,13 +28,11 @@ def fit_text_boxes(edits: list[Edit], styles: Styles) -> None:
 def _fit(
     paragraphs: list[Element], originals: dict[Element, str], room: tuple[float, float], styles: Styles
 ) -> None:
-    width, height = room
+    width, height = room[0] * SAFETY, room[1] * SAFETY
     before = [_block(paragraph, originals.get(paragraph), styles) for paragraph in paragraphs]
     after = [_block(paragraph, None, styles) for paragraph in paragraphs]
     height = max(height, measure(before, width).height)
-    shrink = first_that_fits(
-        lambda step: measure(after, width * 0.97, Shrink(step.font)).height <= height + 1
-    )
+    shrink = first_that_fits(lambda step: measure(after, width, Shrink(step.font)).height <= height + 1)
     if shrink == UNCHANGED:
         return
     for paragraph in paragraphs:
@@ -117,8 +116,12 @@ def _vml_room(holder: Element, shape: Element) -> tuple[float, float]:
             width * outer_width / (_length(across) or 1),
             height * outer_height / (_length(down) or 1),
         )
-    if holder.get("inset") != "0,0,0,0":
-        width, height = width - SIDE_INSETS, height - END_INSETS
+    given = [*holder.get("inset", "").split(","), "", "", ""]
+    left, top, right, bottom = (
+        _length(inset, 1 / POINT) if inset.strip() else default
+        for inset, default in zip(given, VML_INSETS, strict=False)
+    )
+    width, height = width - left - right, height - top - bottom
     return (height, width) if "layout-flow:vertical" in style else (width, height)
 
 

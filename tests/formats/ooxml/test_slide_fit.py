@@ -38,6 +38,13 @@ def test_text_that_fits_is_left_as_it_is(tmp_path: Path) -> None:
     assert (first_shape(result).width, first_shape(result).height) == (Pt(200), Pt(52))
 
 
+def test_text_no_longer_than_its_crowded_source_is_left_as_it_is(tmp_path: Path) -> None:
+    deck, slide = new_slide()
+    add_card(slide, "Pneumonoultramicroscopic " * 6)
+
+    assert not sizes(translate(saved(deck, tmp_path), respell(str.strip)))
+
+
 def test_a_text_box_grows_into_free_room_before_its_text_shrinks(tmp_path: Path) -> None:
     deck, slide = new_slide()
     add_text(slide)
