@@ -83,9 +83,6 @@ class Box(NamedTuple):
     def clipped(self, other: "Box") -> "Box":
         return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
 
-    def contains(self, x: float, y: float) -> bool:
-        return self.x0 <= x <= self.x1 and self.y0 <= y <= self.y1
-
     def shared_width(self, other: "Box") -> float:
         """Negative where there is a gap."""
         return min(self.x1, other.x1) - max(self.x0, other.x0)

@@ -76,8 +76,6 @@ class SourceFont:
         written = [name.unparse().decode("latin-1") for name in names if isinstance(name, pikepdf.Name)]
         return " ".join(dict.fromkeys(re.sub(r"^/(\w{6}\+)?", "", name) for name in written))
 
-
-
     @cached_property
     def _long_mappings(self) -> dict[int, str]:
         return long_mappings(self.dictionary)
@@ -135,8 +133,14 @@ class SourceFonts:
         if dictionary.get("/Subtype") == "/Type3":
             # Only its encoding is wanted, and MuPDF cannot load its drawings away from a page.
             kept = {key: dictionary[key] for key in ("/Encoding", "/ToUnicode") if key in dictionary}
-            dictionary = pikepdf.Dictionary(kept | {"/Subtype": Name.Type1, "/BaseFont": Name("/Times-Roman")})
-        elif "/CharProcs" in dictionary and dictionary.get("/Subtype") not in ("/Type0", "/Type1", "/TrueType"):
+            dictionary = pikepdf.Dictionary(
+                kept | {"/Subtype": Name.Type1, "/BaseFont": Name("/Times-Roman")}
+            )
+        elif "/CharProcs" in dictionary and dictionary.get("/Subtype") not in (
+            "/Type0",
+            "/Type1",
+            "/TrueType",
+        ):
             return None
         if dictionary.is_indirect:
             font = mupdf.pdf_new_indirect(self._document, *dictionary.objgen)

@@ -8,8 +8,8 @@ from typing import Any
 import pikepdf
 
 from formats.pdf.content.fonts import SourceFont, SourceFonts
-from formats.pdf.content.marks import Canvas, Colour, Content, Glyph, Paint, Shape
 from formats.pdf.content.layers import Layers
+from formats.pdf.content.marks import Canvas, Colour, Content, Glyph, Paint, Shape
 from formats.pdf.geometry import IDENTITY, Box, Matrix, matrix_of, multiply, view_to_frame
 
 PATH = {"m", "l", "c", "v", "y", "re", "h"}
@@ -140,14 +140,18 @@ class Interpreter:
             return
         items = operands[0] if name == "TJ" else [operands[len(operands) - 1]]
         shown = self.canvas.strings[index] = self._place(state.font, items)
-        if state.paint.mode < 3 and not self._hidden:
-            clip = state.clip
-            for glyph in shown:
-                if isinstance(glyph, Glyph) and glyph.size > 0.5:
-                    a, b, c, d, x, y = glyph.matrix
-                    if clip.contains(x + 0.2 * a + 0.3 * c, y + 0.2 * b + 0.3 * d) or clip.contains(x, y):
-                        glyph.order = len(self.content.glyphs)
-                        self.content.glyphs.append(glyph)
+        glyphs = [item for item in shown if isinstance(item, Glyph)]
+        if (
+            glyphs
+            and state.paint.mode < 3
+            and min(state.clip.width, state.clip.height) > 0
+            and not self._hidden
+        ):
+            clip = state.clip.through(view_to_frame(glyphs[0].angle))
+            for glyph in glyphs:
+                if glyph.size > 0.5 and clip.meets(glyph.box.grown(0.01, 0)):
+                    glyph.order = len(self.content.glyphs)
+                    self.content.glyphs.append(glyph)
 
     def _place(self, font: SourceFont, items: Any) -> list[Glyph | float]:
         state = self.state

@@ -40,7 +40,9 @@ def _from_lines(paragraph: Paragraph) -> Align | None:
 
     lefts, rights = [box.x0 for box in boxes], [box.x1 for box in boxes]
     starts, ends = (rights, lefts) if paragraph.right_to_left else (lefts, rights)
-    slack = 0.6 if UNSPACED.search(paragraph.text) else 0.12  # Chinese punctuation hangs.
+    # Punctuation may hang in the margin.
+    hangs = sum(not line.glyphs[-1].text.isalnum() for line in paragraph.lines[:-1])
+    slack = 0.6 if UNSPACED.search(paragraph.text) else 0.3 if hangs and len(boxes) > 3 else 0.12
     if (
         len(boxes) > 2
         and agree(ends[:-1], slack, 0.7)
@@ -67,8 +69,7 @@ def _from_surroundings(
         surface.reach(paragraph.angle, core, side, 25 * size) for side in ("left", "right")
     )
     walled = left_kind == right_kind == ART
-    if walled and abs(left - right) < max(1.5, 0.06 * (left + right)) and left > 0.8 * size:
-        return "centre"
+
     votes: Counter[Align] = Counter()
     for other, owner in rows.between(box.y0 - NEIGHBOURHOOD * size, box.y1 + NEIGHBOURHOOD * size):
         if owner is paragraph or other.shared_width(box) <= 0 or abs(other.width - box.width) < 0.4 * size:
@@ -79,8 +80,14 @@ def _from_surroundings(
             "right": other.x1 - box.x1,
         }
         for align, offset in offsets.items():
-            if abs(offset) < (0.2 if align == "centre" else 0.1) * size + 0.2:
+            if abs(offset) < min(1.5, (0.2 if align == "centre" else 0.1) * size + 0.2):
                 votes[align] += 1
+    if (
+        walled
+        and left > 0.8 * size
+        and abs(left - right) < (1.2 if votes["left"] else max(1.5, 0.06 * (left + right)))
+    ):
+        return "centre"
     # A line that fills its column ends where the others do, without being set to the right.
     if votes["left"] and votes["right"] and box.width > 12 * size:
         return "left"
@@ -89,7 +96,7 @@ def _from_surroundings(
     if abs(box.centre - view.centre) < 0.012 * view.width or (walled and abs(left - right) < 0.3 * size + 1):
         return "centre"
     near_wall = right_kind == ART and right < size and left > 3 * right + size
-    at_margin = view.x1 - box.x1 < 0.14 * view.width and box.x0 > view.centre and left > 6 * size
+    at_margin = view.x1 - box.x1 < 0.17 * view.width and box.x0 > view.centre and left > 6 * size
     return "right" if near_wall or at_margin or paragraph.right_to_left else "left"
 
 

@@ -7,7 +7,7 @@ import regex
 from formats.pdf.layout.model import UNSPACED, Inline, Letters, Piece
 
 DOUBTFUL = "\u00ad"  # a hyphen at the end of a line, until the whole document has been read
-HYPHENS = "-\u2010\u00ad"
+HYPHENS = "-\u2010"
 BROKEN = regex.compile(rf"(\p{{L}}*){DOUBTFUL}(?=(\p{{L}}*))")
 ADDRESS = regex.compile(r"(https?:|www\.)\S*[/.=_?&-]$")
 
@@ -17,13 +17,7 @@ def join_lines(lines: list[list[Piece]]) -> list[Piece]:
     for line in filter(None, lines):
         if joined:
             _close_line(joined, line[0])
-        last = len(line) - 1
-        joined += [
-            Letters("-", piece.style)
-            if isinstance(piece, Letters) and piece.text == DOUBTFUL and at < last
-            else piece
-            for at, piece in enumerate(line)
-        ]
+        joined += line
     return joined
 
 

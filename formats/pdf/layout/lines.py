@@ -1,16 +1,15 @@
 """Glyphs of one angle into lines, which stop at column gaps and rules."""
 
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from formats.pdf.content.marks import Glyph
-from formats.pdf.geometry import Box
-from formats.pdf.layout.model import UNSPACED, Line
+from formats.pdf.layout.gaps import is_ruled, join_stretched, split_at_tabs
+from formats.pdf.layout.model import Line
 from formats.pdf.layout.rows import Rows
 from formats.pdf.layout.surface import ART, LETTERING, Surface
 
 # Distances are in ems.
 WORD_GAP = 0.8  # Anything wider may part two columns.
-STRETCHED_GAP = 4.0
 LEADER_DOTS = frozenset(".·…_․⋯")
 
 
@@ -18,7 +17,7 @@ def find_lines(glyphs: list[Glyph], surface: Surface) -> tuple[list[Line], list[
     """The visible lines, and the dots of leaders."""
     inked, leaders = _part_leaders(_without_twins([glyph for glyph in glyphs if glyph.text != " "]))
     runs = [run for run in _runs(inked, surface) if surface.share(run.angle, run.box, LETTERING)]
-    lines = _join_stretched(_join_touching(runs, surface), surface)
+    lines = split_at_tabs(join_stretched(_join_touching(runs, surface), surface))
     rows = Rows((line.baseline, line) for line in lines)
     for blank in (glyph for glyph in glyphs if glyph.text == " "):
         for line in rows.between(blank.baseline - 0.5 * blank.size, blank.baseline + 0.5 * blank.size):
@@ -89,13 +88,7 @@ def _continues(last: Glyph, glyph: Glyph, x0: float, x1: float, surface: Surface
     if gap < 0.3 * size:
         return True
     left, right = (x1, glyph.x0) if glyph.x0 > x1 else (glyph.x1, x0)
-    return gap < WORD_GAP * size and not _is_ruled(surface, glyph, left, right)
-
-
-def _is_ruled(surface: Surface, beside: Glyph, left: float, right: float) -> bool:
-    box = beside.box
-    ruled = surface.has_rule(beside.angle, Box(left, box.y0, right, box.y1), upright=True)
-    return ruled and surface.share(beside.angle, box.grown(0, -0.25 * beside.size), ART) < 0.5
+    return gap < WORD_GAP * size and not is_ruled(surface, glyph, left, right)
 
 
 def _join_touching(runs: list[Line], surface: Surface) -> list[Line]:
@@ -144,7 +137,7 @@ def _touches(line: Line, run: Line, surface: Surface) -> bool:
         level = abs(_middle(run) - _middle(line)) < (0.45 if in_turn else 0.3) * large
     if not level or (gap < -0.5 * large and not in_turn and _overprints(line, run)):
         return False
-    return gap < 0.2 * small or not _is_ruled(surface, run.glyphs[0], line.box.x1, run.box.x0)
+    return gap < 0.2 * small or not is_ruled(surface, run.glyphs[0], line.box.x1, run.box.x0)
 
 
 def _overprints(line: Line, run: Line) -> bool:
@@ -152,48 +145,3 @@ def _overprints(line: Line, run: Line) -> bool:
         any(other.x0 < (glyph.x0 + glyph.x1) / 2 < other.x1 for other in line.glyphs) for glyph in run.glyphs
     )
     return covered > max(2, len(run.glyphs) / 2)
-
-
-def _join_stretched(lines: list[Line], surface: Surface) -> list[Line]:
-    """A wide gap parts columns only if it goes on in the lines above and below."""
-    for _ in range(2):
-        rows = Rows((line.baseline, line) for line in lines)
-        ordered = sorted(lines, key=lambda line: line.first)
-        groups = [[line] for line in ordered[:1]]
-        for before, line in pairwise(ordered):
-            if _is_stretched(before, line, rows, surface):
-                groups[-1].append(line)
-            else:
-                groups.append([line])
-        lines = [
-            Line([g for line in group for g in line.glyphs]) if group[1:] else group[0] for group in groups
-        ]
-    return lines
-
-
-def _is_stretched(before: Line, after: Line, rows: Rows[Line], surface: Surface) -> bool:
-    left, right = sorted((before, after), key=lambda line: line.box.x0)
-    size, start, end = max(left.size, right.size), left.box.x1, right.box.x0
-    if abs(left.baseline - right.baseline) > 0.1 * size or abs(left.size - right.size) > 0.15 * size:
-        return False
-    if not 0 < end - start < STRETCHED_GAP * size or _is_ruled(surface, right.glyphs[0], start, end):
-        return False
-    if all(len(line.glyphs) == 1 and UNSPACED.match(line.glyphs[0].text) for line in (left, right)):
-        return end - start < 2.2 * size  # Short Chinese labels are spaced out.
-    near = rows.between(left.baseline - 1.9 * size, left.baseline + 1.9 * size)
-    others = [line for line in near if abs(line.baseline - left.baseline) > 0.6 * size]
-    if any(abs(line.box.x0 - end) < 0.05 * size and line.box.x0 > start for line in others):
-        return False  # a tab stop
-    for other in others:
-        if other.box.x0 < start and other.box.x1 > end and abs(other.size - size) < 0.15 * size:
-            row = [
-                line.box
-                for line in near
-                if abs(line.baseline - left.baseline) < 0.1 * size and line.box.shared_width(other.box) > 0
-            ]
-            flush = abs(Box.around([left.box, *row]).x1 - other.box.x1) < 0.2 * size
-            gaps = [b.x0 - a.x1 for a, b in pairwise(sorted(row))]
-            even = len(gaps) > 1 and max(gaps) < 1.6 * min(gaps)
-            if (flush and (even or end - start < 2 * size)) or end - start < 1.25 * size:
-                return True
-    return False

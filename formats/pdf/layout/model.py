@@ -91,6 +91,11 @@ class Line:
     def outer(self) -> Box:
         return self.box._replace(x0=min(self.marker.box.x0, self.box.x0)) if self.marker else self.box
 
+    @property
+    def is_watermark(self) -> bool:
+        """Other text runs across it."""
+        return self.angle % 90 > 10 and self.angle % 90 < 80 and self.size > 30
+
     @cached_property
     def right_to_left(self) -> bool:
         letters = [glyph.text for glyph in self.glyphs if glyph.text.isalpha()]

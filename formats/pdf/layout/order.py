@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from formats.pdf.geometry import Box
-from formats.pdf.layout.model import PROSE_WIDTH, SENTENCE_END, UNSPACED, Page, Paragraph, Piece
+from formats.pdf.layout.markers import is_certain
+from formats.pdf.layout.model import PROSE_WIDTH, SENTENCE_END, Page, Paragraph, Piece
 from formats.pdf.layout.paragraphs import first_word_width
 
 MOST_PARTS = 8  # `rebuild` holds every page of a passage in memory.
@@ -54,7 +55,9 @@ class Block:
     box: Box
     look: tuple[object, ...]
     size: float
+    column_width: float
     is_body: bool  # wide enough to be running text, and not in a margin
+    is_sentences: bool  # more than a heading or a label
     may_continue: bool  # nothing in its first line says that it begins a paragraph
     first_word: float
     spare: float | None  # the room left on its last line, if its sentence is unfinished
@@ -70,19 +73,22 @@ class Block:
         indent = box.x1 - lines[0].box.x1 if backwards else lines[0].box.x0 - box.x0
         spare = lines[-1].box.x0 - column.x0 if backwards else column.x1 - lines[-1].box.x1
         unfinished = not SENTENCE_END.search(paragraph.text.rstrip()) or paragraph.text.endswith(":")
+        running = lines[-1].box.width > 0.5 * column.width and (len(lines) > 1 or column is not box)
         return cls(
             page.index,
             index,
             paragraph.checksum,
             paragraph.pieces,
             box,
-            (paragraph.angle, style and style.family),
+            (paragraph.angle, style and style.family, style and style.bold and len(lines) < 4),
             size,
+            column.width,
             column.width > 0.75 * PROSE_WIDTH * size and not _is_running_head(paragraph, page),
-            not lines[0].marker and indent < 0.6 * size,
+            len(lines) > 1 or bool(SENTENCE_END.search(paragraph.text)),
+            not is_certain(lines[0]) and indent < 0.6 * size and _is_outermost(paragraph, page, -1),
             first_word_width(lines[0]),
-            spare if unfinished and lines[-1].box.width > 0.5 * column.width else None,
-            paragraph.text.lstrip()[:1].islower() or bool(UNSPACED.match(paragraph.text)),
+            spare if unfinished and running and _is_outermost(paragraph, page, 1) else None,
+            paragraph.text.lstrip()[:1].islower(),
             backwards,
         )
 
@@ -98,7 +104,22 @@ def _column(paragraph: Paragraph, page: Page) -> Box:
         and abs(other.size - paragraph.size) < 0.05 * other.size
         and abs(other.box.x0 - box.x0) < 3 * other.size
     ]
-    return Box.around([box, min(alike, key=lambda other: abs(other.middle - box.middle), default=box)])
+    return Box.around([box, min(alike, key=lambda other: abs(other.middle - box.middle))]) if alike else box
+
+
+def _is_outermost(paragraph: Paragraph, page: Page, direction: int) -> bool:
+    """Whether no text like it comes close above it (-1) or below it (1) in its column."""
+    box, size = paragraph.box, paragraph.size
+    return not any(
+        direction * (other.box.middle - box.middle) > 0
+        and other.box.shared_width(box) > 0.5 * min(box.width, other.box.width)
+        and other.box.shared_height(box) > -1.5 * size
+        and other.size > 0.97 * size
+        and other.box.width < 1.6 * max(box.width, _column(paragraph, page).width)
+        and other.has_words
+        and not _is_running_head(other, page)
+        for other in page.paragraphs
+    )
 
 
 def _is_running_head(paragraph: Paragraph, page: Page) -> bool:
@@ -136,6 +157,11 @@ def _is_alike(one: Block, other: Block) -> bool:
 def _continues(before: Block, block: Block) -> bool:
     if before.spare is None or not block.may_continue:
         return False
+    widths = sorted((before.column_width, block.column_width))
+    if not block.lower_case and not (
+        block.is_sentences and widths[1] < 1.25 * widths[0] and before.size < 15
+    ):
+        return False
     if block.page == before.page:
         beside = block.box.x1 <= before.box.x0 if block.right_to_left else block.box.x0 >= before.box.x1
         # Cells of one row start level, and are short.
@@ -144,4 +170,4 @@ def _continues(before: Block, block: Block) -> bool:
             return False
         if not tall and before.box.height < 2.5 * block.size:
             return False
-    return before.spare < block.first_word + (3 if block.lower_case else 0.3) * block.size
+    return before.spare < block.first_word + (3 if block.lower_case else 0.6) * block.size

@@ -61,8 +61,7 @@ def read_page(document: Document, index: int) -> Page:
 
 
 def mark_line(surface: Surface, line: Line) -> None:
-    watermark = line.angle % 90 and line.size > 30
-    if not watermark:
+    if not line.is_watermark:
         surface.mark(line.angle, line.outer, TEXT)
     if line.kept:
         for glyph in line.glyphs:

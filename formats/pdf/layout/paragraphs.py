@@ -16,6 +16,7 @@ from formats.pdf.layout.surface import ART, Surface
 
 WIDEST_PITCH = 2.5  # ems: double spacing
 HAN_ITEM = regex.compile(r"[(（]?([\d一二三四五六七八九十]{1,3})[、)）．]|\d{1,2}\.(?!\d)|[①-⑳]")
+FIGURE = regex.compile(r"[^\p{L}\ufffc]*\d\P{L}*")
 FIRST_WORD = regex.compile(rf"{UNSPACED.pattern}\p{{P}}*|(?:(?!{UNSPACED.pattern})\S)+")
 
 
@@ -23,10 +24,11 @@ def find_paragraphs(lines: list[Line], surface: Surface, reread: Callable[[Line]
     initials = _find_initials(lines)
     chains = _chains([line for line in lines if line not in initials.values()], surface)
     pitches = _usual_pitches(chains)
+    in_rows = _beside_figures(lines, surface)
     paragraphs = []
     for chain in chains:
         for run in _cut_at_spacing(chain, pitches):
-            for group in _cut_at_ends(run, surface, initials):
+            for group in _cut_at_ends(run, surface, initials, in_rows):
                 for line in group[1:]:
                     if line.marker:
                         restore_marker(line)
@@ -106,6 +108,23 @@ def _may_follow(above: Line, line: Line, surface: Surface) -> bool:
     return not surface.has_rule(line.angle, between, upright=False) or is_on_picture(line, surface)
 
 
+def _beside_figures(lines: list[Line], surface: Surface) -> set[Line]:
+    """The lines that are level with a bare number: each is a row of a table with no rules."""
+    rows = Rows((line.baseline, line) for line in lines)
+    found = set()
+    for line in lines:
+        level = rows.between(line.baseline - 0.15 * line.size, line.baseline + 0.15 * line.size)
+        after = min((o for o in level if o.box.x0 > line.box.x1), key=lambda o: o.box.x0, default=None)
+        before = max((o for o in level if o.box.x1 < line.box.x0), key=lambda o: o.box.x1, default=None)
+        # The numbers left of long lines only count them.
+        for mate in filter(None, [after, before if line.box.width < 20 * line.size else None]):
+            left, right = sorted((line.box, mate.box))
+            between = Box(left.x1, line.box.y0, right.x0, line.box.y1)
+            if FIGURE.fullmatch(mate.text) and not surface.has_rule(line.angle, between, upright=True):
+                found.add(line)
+    return found
+
+
 def _usual_pitches(chains: list[list[Line]]) -> dict[int, float]:
     """By size, the distance between lines where a sentence plainly runs on."""
     found: dict[int, list[float]] = {}
@@ -137,13 +156,22 @@ def _cut_at_spacing(chain: list[Line], usual: dict[int, float]) -> list[list[Lin
     return runs
 
 
-def _cut_at_ends(run: list[Line], surface: Surface, initials: dict[Line, Line]) -> list[list[Line]]:
+def _cut_at_ends(
+    run: list[Line], surface: Surface, initials: dict[Line, Line], in_rows: set[Line]
+) -> list[list[Line]]:
     groups = [[run[0]]]
     for index, line in enumerate(run[1:], 1):
         column = Box.around(other.box for other in run[max(0, index - 6) : index + 5])
         following = run[index + 1] if index + 1 < len(run) else None
         beside_initial = groups[-1][0] in initials and len(groups[-1]) <= 4
-        if line in initials or (not beside_initial and _ends(groups[-1], line, following, column, surface)):
+        new_row = (
+            line in in_rows and not in_rows.isdisjoint(groups[-1]) and not _runs_on(groups[-1][-1], line)
+        )
+        if (
+            new_row
+            or line in initials
+            or (not beside_initial and _ends(groups[-1], line, following, column, surface))
+        ):
             groups.append([])
         groups[-1].append(line)
     return groups
@@ -231,8 +259,11 @@ def _is_listed(above: Line, line: Line, column: Box, word: float, surface: Surfa
         return False
     core = above.box.grown(0, -0.15 * size)
     left, right = (surface.reach(above.angle, core, side, word + 2 * size, ART) for side in ("left", "right"))
-    if right[1] and (left[1] or right[0] < word + 0.5 * size):
-        return False  # a cell
+    centred = (
+        abs(above.box.centre - line.box.centre) < 0.3 * size or abs(above.box.x1 - line.box.x1) < 0.2 * size
+    )
+    if right[1] and right[0] + left[0] * centred < word + (0.6 + 0.6 * centred) * size:
+        return False  # a full line of a cell
     last_word = above.text.split()[-1]
     tight = line.baseline - above.baseline < 1.22 * size
     heading = all(piece.style.bold for piece in above.pieces if isinstance(piece, Letters)) or size > 15

@@ -30,7 +30,7 @@ class Surface:
         scale = min(PIXELS_PER_POINT, (MOST_PIXELS / abs(page.rect)) ** 0.5)
         drawing = page.get_displaylist(annots=False)
         whole, bare = (_draw(drawing, scale, text) for text in (True, False))
-        edges = np.zeros(bare.shape, bool)
+        edges = np.zeros(bare.shape[:2], bool)
         edges[:, 1:-1] = _difference(bare[:, 2:], bare[:, :-2]) > EDGE_CONTRAST
         edges[1:-1] |= _difference(bare[2:], bare[:-2]) > EDGE_CONTRAST
         lettering = (_difference(whole, bare) > 1).view(np.uint8)
@@ -93,17 +93,19 @@ class Surface:
 
 def _draw(drawing: pymupdf.DisplayList, scale: float, text: bool) -> NDArray[np.uint8]:
     if text:
-        picture = drawing.get_pixmap(pymupdf.Matrix(scale, scale), pymupdf.csGRAY, alpha=False)
+        picture = drawing.get_pixmap(pymupdf.Matrix(scale, scale), pymupdf.csRGB, alpha=False)
     else:
         everywhere = mupdf.fz_rect()
         everywhere.x0, everywhere.y0, everywhere.x1, everywhere.y1 = -1e6, -1e6, 1e6, 1e6
         matrix, culled = mupdf.FzMatrix(scale, 0, 0, scale, 0, 0), mupdf.vector_fz_rect([everywhere])
         raw = mupdf.fz_new_pixmap_from_display_list_culling_text2(
-            drawing.this, matrix, mupdf.fz_device_gray(), 0, culled
+            drawing.this, matrix, mupdf.fz_device_rgb(), 0, culled
         )
         picture = pymupdf.Pixmap("raw", raw)
-    return np.frombuffer(picture.samples, np.uint8).reshape(picture.h, picture.w)
+    return np.frombuffer(picture.samples, np.uint8).reshape(picture.h, picture.w, 3)
 
 
 def _difference(one: NDArray[np.uint8], other: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    return np.maximum(one, other) - np.minimum(one, other)
+    """In whichever colour differs most: pale yellow on white is an edge, though it is hardly darker."""
+    apart = np.maximum(one, other) - np.minimum(one, other)
+    return np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2])

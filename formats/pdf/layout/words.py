@@ -43,7 +43,7 @@ def read_line(line: Line, page: int, typewritten: bool, tex_body: bool) -> None:
         if glyph in fixed:
             pieces.append(Inline([glyph], line.angle, line.baseline, link=style.link))
         elif glyph.text:
-            pieces.append(Letters(glyph.text, style))
+            pieces.append(Letters(glyph.text.replace("\u00ad", "-"), style))  # It is printed, so not soft.
     _give_bars(line, pieces)
     pieces = _compose_accents(pieces, line)
     line.pieces = _in_logical_order(pieces) if line.right_to_left else _turn_quoted_words(pieces)
@@ -147,8 +147,8 @@ def _may_break(formula: Inline, glyph: Glyph, spaced: set[Glyph]) -> bool:
 
 
 def _style(glyph: Glyph, line: Line, page: int) -> Style:
-    scale = glyph.size / line.size
-    small_capital = glyph.text.isupper() and 0.7 < scale < 1.4
+    scale = round(glyph.size / line.size, 2)
+    small_capital = scale != 1 and 0.7 < scale < 1.4 and glyph.text.isupper() and _raw(line).isupper()
     raised = abs(glyph.baseline - line.baseline) > 0.09 * line.size
     return Style(
         glyph.font.traits.family,
@@ -156,7 +156,7 @@ def _style(glyph: Glyph, line: Line, page: int) -> Style:
         glyph.italic,
         glyph.paint.stroke if glyph.paint.mode == 1 else glyph.paint.fill,
         glyph.paint.opacity,
-        1.0 if small_capital or raised or abs(scale - 1) < 0.1 else round(scale, 2),
+        1.0 if small_capital or raised or abs(scale - 1) < 0.1 else scale,
         glyph.underlined,
         None if glyph.link is None else (page, glyph.link),
     )

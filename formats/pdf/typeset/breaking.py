@@ -3,7 +3,7 @@
 import unicodedata
 from bisect import bisect_right
 from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import pyphen
 import regex
@@ -17,14 +17,18 @@ DICTIONARIES = {"en": "en_US", "de": "de_DE", "pt": "pt_PT"}
 LONG_WORD = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}]{6,}")
 
 
+Hyphenation = Literal["justified", "ragged", "never"]
+
+
 class Break(NamedTuple):
     end: int  # of what is printed
     following: int  # where the next line starts
     hyphen: bool = False
+    reluctant: bool = False  # hyphenated only because the word is longer than the line
     forced: bool = False  # in a word, where no rule allows it
 
 
-def break_line(text: Text, start: int, width: float, justified: bool) -> Break:
+def break_line(text: Text, start: int, width: float, hyphenation: Hyphenation) -> Break:
     """Take as much as fits in `width` ems."""
     string, offsets, breaks = text.string, text.offsets, text.breaks
     limit = max(start, bisect_right(offsets, offsets[start] + width + 1e-6) - 1)
@@ -38,12 +42,16 @@ def break_line(text: Text, start: int, width: float, justified: bool) -> Break:
     if following == len(string):
         return Break(end, following)
     spare = width - (offsets[end] - offsets[start])
-    allowed = LOOSEST_SPACE * max(1, string.count(" ", start, end)) if justified else LOOSEST_RAG * width
-    if spare > allowed or end == start:
+    allowed = (
+        LOOSEST_SPACE * max(1, string.count(" ", start, end))
+        if hyphenation == "justified"
+        else LOOSEST_RAG * width
+    )
+    if (spare > allowed and hyphenation != "never") or end == start:
         room = offsets[start] + width - HYPHEN_WIDTH
         points = [at for at in _hyphenation_points(text, following, breaks[index + 1]) if offsets[at] <= room]
         if points:
-            return Break(points[-1], points[-1], hyphen=True)
+            return Break(points[-1], points[-1], hyphen=True, reluctant=hyphenation == "never")
     if following > start:
         return Break(end, following)
     limit = max(limit, start + 1)

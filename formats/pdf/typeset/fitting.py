@@ -8,7 +8,7 @@ from typing import NamedTuple
 from formats.pdf.content.marks import ASCENT, DESCENT
 from formats.pdf.geometry import Box
 from formats.pdf.layout.model import Paragraph
-from formats.pdf.typeset.breaking import Break, break_line
+from formats.pdf.typeset.breaking import Break, Hyphenation, break_line
 from formats.pdf.typeset.measure import Measure, measure_of
 from formats.pdf.typeset.room import Room
 from formats.pdf.typeset.shaping import Text
@@ -17,7 +17,8 @@ TIGHTEST_PITCH = {"zh": 1.25, "zh-Hant": 1.25, "ja": 1.25, "ko": 1.25, "vi": 1.2
 TIGHTEST_PITCH |= {"ar": 1.35, "fa": 1.35, "hi": 1.35, "th": 1.35}
 TIGHTEST_LATIN_PITCH = 1.1
 NARROWEST = 0.76  # Letters squeezed any further look distorted.
-RATHER_THAN_WRAP = 0.9  # A label shrinks this far before it takes a second line.
+RATHER_THAN_HYPHENATE = 0.8  # A label shrinks this far before its one long word is hyphenated.
+RATHER_THAN_WRAP = 0.84  # A label shrinks this far before it takes a second line.
 RATHER_THAN_SPLIT = 0.6  # Text shrinks this far before a word is cut where no rule allows.
 
 
@@ -77,8 +78,11 @@ def choose_step(settings: Sequence[Setting], rooms: list[Room]) -> tuple[int, Ro
     def first(room: Room, steps: range, most_lines: int = 1 << 30) -> int:
         def fits(index: int) -> bool:
             found = _stack(settings, room, STEPS[index])
-            whole = STEPS[index].scale < RATHER_THAN_SPLIT or not any(
-                line.stop.forced for one in found for line in one.lines
+            scale, stops = STEPS[index].scale, [line.stop for one in found for line in one.lines]
+            whole = not any(
+                (stop.forced and scale >= RATHER_THAN_SPLIT)
+                or (stop.reluctant and scale > RATHER_THAN_HYPHENATE)
+                for stop in stops
             )
             deep = found[-1].bottom <= room.source.y1 + room.down + room.up + 0.05
             return whole and deep and len(found[0].lines) <= most_lines
@@ -143,6 +147,7 @@ def _set(
 ) -> SetParagraph:
     text, size = setting.text, setting.paragraph.size * step.scale
     squeeze = max(NARROWEST, setting.squeeze * step.squeeze) if text.language not in TIGHTEST_PITCH else 1.0
+    hyphenation = _hyphenation(setting.paragraph)
     lines: list[SetLine] = []
     start, bottom, baseline = 0, top, top + ASCENT * size
     while start < len(text.string) or not lines:
@@ -150,7 +155,7 @@ def _set(
         for band in bands:
             if band.y0 < baseline + 0.1 * size and band.y1 > baseline - 0.65 * size:
                 left, right = max(left, band.x0), min(right, band.x1)
-        stop = break_line(text, start, (right - left) / (size * squeeze), measure.align == "justify")
+        stop = break_line(text, start, (right - left) / (size * squeeze), hyphenation)
         tall = [inline for at, inline in text.inlines if start <= at < stop.end]
         above = max(((inline.baseline - inline.box.y0) * step.scale for inline in tall), default=0)
         below = max(((inline.box.y1 - inline.baseline) * step.scale for inline in tall), default=0)
@@ -162,3 +167,10 @@ def _set(
     return SetParagraph(
         setting, measure, step.scale, squeeze, lines, top, lines[-1].baseline + DESCENT * size
     )
+
+
+def _hyphenation(paragraph: Paragraph) -> Hyphenation:
+    if paragraph.align == "justify":
+        return "justified"
+    display = paragraph.align != "left" or paragraph.size > 14 or len(paragraph.lines) == 1
+    return "never" if display else "ragged"

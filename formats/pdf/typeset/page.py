@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from formats.pdf.geometry import Box
@@ -12,9 +12,9 @@ from formats.pdf.typeset.breaking import break_line
 from formats.pdf.typeset.faces import typeface_for
 from formats.pdf.typeset.fitting import STEPS, SetParagraph, Setting, choose_step, set_stack
 from formats.pdf.typeset.placing import Placed, place
-from formats.pdf.typeset.room import find_rooms, margins_of
+from formats.pdf.typeset.room import Room, find_rooms, margins_of
 from formats.pdf.typeset.shaping import Text
-from formats.pdf.typeset.stacks import Stack, find_stacks
+from formats.pdf.typeset.stacks import Stack, find_stacks, intrusions
 
 TINY_SCALE, TINY_SIZE = 0.6, 6.0
 WIDEST_EVENING = 0.08  # Prose gives up no more of its size than this to match its neighbours.
@@ -58,33 +58,33 @@ def set_page(page: Page, parts: list[Part]) -> SetPage:
     stacks = sorted(find_stacks(page, list(by_paragraph)), key=lambda stack: rank[stack[0]])
     margins = {angle: margins_of(page, angle) for angle in {stack[0].angle for stack in stacks}}
     squeezes = {part.paragraph: _squeeze(part) for part in parts}
+    bands = {stack[0]: intrusions(stack[0], page.surface) for stack in stacks}
+    for stack in stacks:  # Each may fill its whole rectangle, so no other may spread into it.
+        members = [[paragraph] for paragraph in stack[1:]] if bands[stack[0]] else [stack]
+        _take_room(page, stack, [Box.around(paragraph.outer for paragraph in group) for group in members])
 
-    def settings_of(stack: Stack) -> list[Setting]:
-        return [Setting(p, by_paragraph[p].text, squeezes[p], bool(by_paragraph[p].following)) for p in stack]
-
-    least = _even_steps(
-        [
-            (stack, choose_step(settings_of(stack), find_rooms(stack, page, margins[stack[0].angle]))[0])
-            for stack in stacks
-            if any(paragraph.is_prose for paragraph in stack)
+    def fit(stack: Stack) -> tuple[list[Setting], int, Room]:
+        settings = [
+            Setting(p, by_paragraph[p].text, squeezes[p], bool(by_paragraph[p].following)) for p in stack
         ]
-    )
+        rooms = find_rooms(stack, bands[stack[0]], page, margins[stack[0].angle])
+        return settings, *choose_step(settings, rooms)
+
+    least = _even_steps([(stack, fit(stack)[1]) for stack in stacks if any(p.is_prose for p in stack)])
     placed: dict[Paragraph, list[list[Placed]]] = {}
     tiny = False
     for stack in stacks:
-        settings = settings_of(stack)
-        index, room = choose_step(settings, find_rooms(stack, page, margins[stack[0].angle]))
+        settings, index, room = fit(stack)
         for done in set_stack(settings, room, STEPS[max(index, least.get(stack[0], 0))]):
             paragraph = done.setting.paragraph
             following = by_paragraph[paragraph].following
             if following and following.paragraph not in placed and following.paragraph not in stack:
                 _fill_last_line(done, following)
             placed[paragraph] = place(done)
+            _take_room(page, stack, [Box.around(one.box for one in line) for line in placed[paragraph]])
             tiny |= done.scale < TINY_SCALE and done.size < TINY_SIZE
-        _take_room(page, stack, [line for paragraph in stack for line in placed[paragraph]])
-    return SetPage(
-        [line for paragraph in sorted(placed, key=rank.__getitem__) for line in placed[paragraph]], tiny
-    )
+    in_order = sorted(placed, key=rank.__getitem__)
+    return SetPage([line for paragraph in in_order for line in placed[paragraph]], tiny)
 
 
 def _squeeze(part: Part) -> float:
@@ -126,17 +126,13 @@ def _fill_last_line(done: SetParagraph, following: Part) -> None:
     setting, last = done.setting, done.lines[-1]
     own = setting.text
     both = Text(own.characters + following.text.characters, own.language, own.size)
-    stop = break_line(
-        both, last.start, (last.right - last.left) / (done.size * done.squeeze), justified=False
-    )
+    stop = break_line(both, last.start, (last.right - last.left) / (done.size * done.squeeze), "never")
     if len(own.string) < stop.following < len(both.string) and not (stop.hyphen or stop.forced):
         setting.text, following.text = both.cut(0, stop.following), both.cut(stop.following)
-        done.lines[-1] = type(last)(last.start, stop, last.left, last.right, last.baseline)
+        done.lines[-1] = replace(last, stop=stop)
 
 
-def _take_room(page: Page, stack: Stack, lines: list[list[Placed]]) -> None:
-    angle = stack[0].angle
-    if angle % 90 and stack[0].size > 30:
-        return  # a watermark
-    for line in lines:
-        page.surface.mark(angle, Box.around(placed.box for placed in line), TEXT)
+def _take_room(page: Page, stack: Stack, boxes: list[Box]) -> None:
+    if not stack[0].lines[0].is_watermark:
+        for box in boxes:
+            page.surface.mark(stack[0].angle, box, TEXT)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from formats.pdf.geometry import Box, view_to_frame
 from formats.pdf.layout.model import Page
 from formats.pdf.layout.surface import ART, TEXT, Side
-from formats.pdf.typeset.stacks import Stack, intrusions
+from formats.pdf.typeset.stacks import Stack
 
 WIDEST_MARGIN = 0.09  # of the page
 
@@ -30,11 +30,11 @@ def margins_of(page: Page, angle: float) -> Box:
     return view.grown(-max(0, across), -max(0, down)).through(view_to_frame(angle))
 
 
-def find_rooms(stack: Stack, page: Page, margins: Box) -> list[Room]:
+def find_rooms(stack: Stack, bands: list[Box], page: Page, margins: Box) -> list[Room]:
     """The choices, narrowest first: a wider room may be less deep."""
     box = Box.around(paragraph.outer for paragraph in stack)
     size = min(paragraph.size for paragraph in stack)
-    bands = intrusions(stack[0], page.surface)
+
     aligns = {paragraph.align for paragraph in stack}
     column = _column(stack, box, page, margins)
     core = box.grown(0, -0.12 * size)
@@ -97,7 +97,11 @@ def _free(page: Page, stack: Stack, box: Box, side: Side, limit: float, share: b
         clearance = 0.6 * size if sideways else min(max(0.12 * size, 0.45 * distance), size)
         distance = (distance - clearance) / (2 if share else 1)
     elif kind == ART:
-        distance -= min(max(0.5, 0.25 * distance), 0.6 * size) if sideways else min(0.15 * distance, size)
+        distance -= (
+            min(max(0.5, 0.25 * distance), 0.6 * size)
+            if sideways
+            else min(max(0.15, 0.3 * distance / size), 0.5) * min(distance, 2 * size)
+        )
     return max(0.0, min(distance, limit))
 
 

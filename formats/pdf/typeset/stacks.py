@@ -118,7 +118,7 @@ def _is_pinned(
         paragraph.angle, beside.grown(0, size), upright=True
     ):
         return True
-    columns = [other.box for other in prose if other.angle == paragraph.angle]
+    columns = [p.box for p in prose if p.angle == paragraph.angle and p.box.shared_height(box) > -12 * size]
     own = [column for column in columns if column.shared_width(box) > 0.5 * box.width]
     for line in {first, paragraph.lines[-1]}:
         for other, other_box in rows.between(line.baseline - 0.3 * size, line.baseline + 0.3 * size):
@@ -128,6 +128,7 @@ def _is_pinned(
                 column.shared_width(box) < 0 and column.x0 - size <= other_box.centre <= column.x1
                 for column in columns
             )
-            if not (own and in_next_column) and other_box == other.lines[0].box:
+            figure = not other.has_words and not other.lines[0].kept
+            if (figure or not (own and in_next_column)) and other_box == other.lines[0].box:
                 return True
     return False
