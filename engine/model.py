@@ -15,11 +15,19 @@ class Link(NamedTuple):
     weight: float = 1.0
 
 
+class Gap(NamedTuple):
+    """Where the model wrote a character that its vocabulary lacks. The text has nothing there."""
+
+    place: int
+    lost_space: bool  # The character stood alone, and the space after it was dropped with it.
+
+
 @dataclass(frozen=True)
 class Translation:
     text: str
     links: tuple[Link, ...] = ()
     finished: bool = True  # False if the search was stopped at its length limit
+    gaps: tuple[Gap, ...] = ()
 
 
 class Model(Protocol):

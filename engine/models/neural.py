@@ -12,7 +12,7 @@ from safetensors import SafetensorError
 
 from engine.errors import EngineError
 from engine.languages import find_language
-from engine.model import Link, Translation
+from engine.model import Gap, Link, Translation
 from engine.models.alignment import Aligner
 from engine.models.checkpoint import Checkpoint, read_json
 from engine.models.marian import read_marian
@@ -124,7 +124,10 @@ class NeuralModel:
             pairs = [(chunks[index].source, outputs[index]) for index in wanted]
             links = dict(zip(wanted, self._aligner.align(prompt, pairs), strict=True))
             for index in batch:
-                done[index] = Translation(outputs[index].text, links.get(index, ()), found[index].finished)
+                output, finished = outputs[index], found[index].finished
+                done[index] = Translation(
+                    output.text, links.get(index, ()), finished, self.tokenizer.gaps(output)
+                )
         return [done[index] for index in range(len(chunks))]
 
     def _search(self, chunks: list[Chunk], beam: int) -> list[Hypothesis]:
@@ -135,20 +138,20 @@ class NeuralModel:
 def _build_network(checkpoint: Checkpoint, device: torch.device) -> Transformer:
     with torch.device("meta"):
         network = Transformer(checkpoint.architecture)
-    moved = {
-        tensor: tensor.to(device) for tensor in set(checkpoint.weights.values())
-    }  # Tied weights stay one.
+    # Tied weights stay one.
+    moved = {tensor: tensor.to(device) for tensor in set(checkpoint.weights.values())}
     network.load_state_dict({name: moved[tensor] for name, tensor in checkpoint.weights.items()}, assign=True)
     return network.eval()
 
 
-def _join(parts: list[Translation], gap: str) -> Translation:
-    text, links = "", list[Link]()
+def _join(parts: list[Translation], joint: str) -> Translation:
+    text, links, gaps = "", list[Link](), list[Gap]()
     for part in parts:
-        text += gap if text else ""
+        text += joint if text else ""
+        gaps += (gap._replace(place=gap.place + len(text)) for gap in part.gaps)
         links += (
             link._replace(target_start=link.target_start + len(text), target_end=link.target_end + len(text))
             for link in part.links
         )
         text += part.text
-    return Translation(text, tuple(links), all(part.finished for part in parts))
+    return Translation(text, tuple(links), all(part.finished for part in parts), tuple(gaps))

@@ -12,6 +12,7 @@ from engine.errors import ModelUnavailable
 from engine.home import verso_home
 
 log = logging.getLogger(__name__)
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # Only the names of models leave the building.
 
 WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")  # preferred first
 SMALL_FILES = (

@@ -8,6 +8,7 @@ from pathlib import Path
 from sentencepiece import SentencePieceProcessor
 
 from engine.languages import Language
+from engine.model import Gap
 
 WORD_START = "▁"
 UNKNOWN = "<unk>"
@@ -44,6 +45,7 @@ class Tokenizer(ABC):
     def __init__(self, source: Vocabulary, target: Vocabulary) -> None:
         self.encode, self.encode_target = source.encode, target.encode
         self.end, self._unknown = source.ids[END], source.ids[UNKNOWN]
+        self._unknown_target = target.ids[UNKNOWN]
         self._target_pieces = {
             token: piece.replace(WORD_START, " ")
             for piece, token in target.ids.items()
@@ -65,6 +67,14 @@ class Tokenizer(ABC):
         return Tokenized(
             text, list(ids), [(min(start, len(text)), min(end, len(text))) for start, end in spans]
         )
+
+    def gaps(self, output: Tokenized) -> tuple[Gap, ...]:
+        gaps = []
+        for token, following, (place, _) in zip(output.ids, output.ids[1:], output.spans, strict=False):
+            if token == self._unknown_target:
+                ends_word = self._target_pieces.get(following, "").startswith(" ")
+                gaps.append(Gap(place, ends_word and not output.text.startswith(" ", place)))
+        return tuple(gaps)
 
     def can_read(self, character: str) -> bool:
         return self._unknown not in self.encode(character).ids

@@ -51,9 +51,8 @@ class Stack(nn.Module):
         if not (relative := self.architecture.relative_positions):
             return bias
         buckets = relative_buckets(key_positions - query_positions[:, None], relative, not self.decodes)
-        return (
-            bias + self.position_table[buckets].permute(2, 0, 1)[None]
-        ).contiguous()  # (batch, heads, q, k)
+        by_position = self.position_table[buckets].permute(2, 0, 1)[None]  # (1, heads, q, k)
+        return (bias + by_position).contiguous()
 
 
 class Transformer(nn.Module):

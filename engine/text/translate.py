@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from engine.languages import Language
 from engine.model import Model, Translation
 from engine.text.clean import CleanSentence, clean_sentence
+from engine.text.gaps import fill_gaps
 from engine.text.projection import project
 from engine.text.punctuation import respace, widen_punctuation
 from engine.text.segment import Part, Segment
@@ -18,9 +19,7 @@ LEAST_SHOUTED_LENGTH = 5  # Shorter text in capitals is mostly an abbreviation.
 @dataclass(frozen=True)
 class TranslatedSegment:
     segment: Segment
-    incomplete: bool = (
-        False  # The model looped or said nothing, so a sentence is still in the source language.
-    )
+    incomplete: bool = False  # The model looped or said nothing, so a sentence was left as it was.
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,9 @@ def translate_segments(
         needs_links[text] = needs_links.get(text, False) or sentence.clean.needs_links
     align = {index for index, needed in enumerate(needs_links.values()) if needed}
     results = model.translate(list(needs_links), source.code, target.code, align=align)
-    translations = dict(zip(needs_links, results, strict=True))
+    translations = {
+        text: fill_gaps(result, target.code) for text, result in zip(needs_links, results, strict=True)
+    }
     return [_assemble(*pair, translations, target) for pair in zip(paragraphs, found, strict=True)]
 
 

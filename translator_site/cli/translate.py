@@ -63,7 +63,7 @@ def translate(
 
 
 def _checked_output(path: Path, output: Path) -> Path:
-    if output.exists() and output.samefile(path):
+    if (target := output.resolve()).exists() and target.samefile(path):
         raise DocumentRefused("The output would replace the original. Give -o another name.")
     if path.suffix and output.suffix.lower() != path.suffix.lower():
         raise DocumentRefused(f"A translation keeps its format. Give -o a name that ends in {path.suffix}.")
