@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 NOTES = {
     "scanned": "Left untranslated, as a scan or picture with no text layer: {}.",
     "garbled": "Left untranslated, because the fonts do not say which letters they show: {}.",
+    "partly garbled": "Some lines are left untranslated, because their fonts do not say which letters they show: {}.",
     "failed": "Left as it was, because it could not be read: {}.",
 }
 REFUSALS = {
@@ -47,8 +48,8 @@ def extract(source: Source) -> Extraction:
                 left[cause].append(index)
             if cause != "garbled":
                 blocks += found
-        if left and not blocks:
-            raise DocumentRefused(REFUSALS[max(left, key=lambda cause: len(left[cause]))])
+        if not blocks and (causes := [cause for cause in left if cause in REFUSALS]):
+            raise DocumentRefused(REFUSALS[max(causes, key=lambda cause: len(left[cause]))])
         passages = _passages(blocks)
         for number, label in enumerate(find_labels(document.objects)):
             if (segment := Segment.of([Span(label.text)])).has_words:
@@ -60,6 +61,8 @@ def _why_unreadable(page: Page, blocks: list[Block]) -> str | None:
     glyphs = page.content.glyphs
     if sum(glyph.text == UNKNOWN for glyph in glyphs) > max(10, 0.5 * len(glyphs)):
         return "garbled"
+    if any(UNKNOWN * 12 in line.characters for paragraph in page.paragraphs for line in paragraph.lines):
+        return "partly garbled"
     pictured = sum(max(0, box.width) * max(0, box.height) for box in page.content.pictures)
     share = pictured / (page.view.width * page.view.height)
     # A scan with recognised text hidden in it may also bear a visible stamp.

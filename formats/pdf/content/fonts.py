@@ -62,7 +62,7 @@ class SourceFont:
             {text: found for text, found in letters.items() if found[0] and found[1].height > 0.1},
             flags=self._loaded.flags,
             bold=bool(mupdf.fz_font_is_bold(self._font)),
-            italic=bool(mupdf.fz_font_is_italic(self._font)),
+            italic=bool(mupdf.fz_font_is_italic(self._font)) or abs(self._loaded.italic_angle) > 7,
         )
 
     def close(self) -> None:

@@ -16,12 +16,12 @@ MATHS = re.compile(
 MONO = re.compile(r"mono(?!type)|courier|consol|menlo|typewriter|nimbusmon|\b(cm|sf|ec|tx)(sl|i)?tt", re.I)
 SANS = re.compile(
     r"sans|arial|helvet|gothic|grotes|hei|verdana|tahoma|segoe|univers|futura|frutiger|roboto|dengxian"
-    r"|nimbussan|\b(cm|sf)ss|meiryo|dotum|gulim|#BA#DA|#E9#BB#91|#B5#C8#CF#DF|#E7#AD#89",
+    r"|avant|nimbussan|\b(cm|sf)ss|meiryo|dotum|gulim|#BA#DA|#E9#BB#91|#B5#C8#CF#DF|#E7#AD#89",
     re.I,
 )
 SERIF = re.compile(
     r"serif|times|nimbusrom|georgia|garamond|cambria|palatino|minion|song|sun\b|ming|mincho|kai|batang"
-    r"|ryumin|naskh|\b(cm|sf|lm)(r|bx|ti|csc|sl)|#CB#CE|#E5#AE#8B",
+    r"|ryumin|naskh|fzss|\b(cm|sf|lm)(r|bx|ti|csc|sl)|#CB#CE|#E5#AE#8B",
     re.I,
 )
 COMPACT = re.compile(r"calibri|carlito|myriad|candara|corbel", re.I)
@@ -46,14 +46,14 @@ def traits_of(
 ) -> Traits:
     """`letters` has the advance and the ink of those Latin letters that the font holds."""
     bold = bold or bool(BOLD.search(name))
-    italic = italic or bool(ITALIC.search(name) or flags & ITALIC_FLAG)
+    italic = italic or bool(ITALIC.search(name) or flags & ITALIC_FLAG) or _has_long_f(letters)
     family = _family(name, letters, flags, bold, italic)
     return Traits(family, bold, italic, bool(MATHS.search(name)), bool(re.match(r"CM(R|BX|SS)\d", name)))
 
 
 def _family(name: str, letters: dict[str, tuple[float, Box]], flags: int, bold: bool, italic: bool) -> Family:
     advances = {round(advance, 2) for advance, _ in letters.values()}
-    stems = [letters[letter][1] for letter in "li" if letter in letters]
+    stems = [letters[letter][1] for letter in "liI" if letter in letters]
     # The Latin letters of Chinese and Japanese fonts are all half an em wide, and are not code.
     if MONO.search(name) or (
         stems and len(letters) > 5 and len(advances) == 1 and 0.51 < min(advances) < 0.7
@@ -68,7 +68,12 @@ def _family(name: str, letters: dict[str, tuple[float, Box]], flags: int, bold: 
     elif stems and not italic:
         serif = min(stem.width / stem.height for stem in stems) > BARE_STEM_WIDTH * (1.6 if bold else 1.2)
     elif "f" in letters and italic:
-        serif = letters["f"][1].y0 < -0.08  # The italic f of a serif face descends.
+        serif = _has_long_f(letters)
     else:
         serif = bool(flags & SERIF_FLAG)
     return "serif" if serif else "narrow" if NARROW.search(name) else "sans"
+
+
+def _has_long_f(letters: dict[str, tuple[float, Box]]) -> bool:
+    """Only in the italic of a serif face does the f descend."""
+    return "f" in letters and letters["f"][1].y0 < -0.1 and letters["f"][1].y1 > 0.55

@@ -42,7 +42,13 @@ def _from_lines(paragraph: Paragraph) -> Align | None:
     starts, ends = (rights, lefts) if paragraph.right_to_left else (lefts, rights)
     # Punctuation may hang in the margin.
     hangs = sum(not line.glyphs[-1].text.isalnum() for line in paragraph.lines[:-1])
-    slack = 0.6 if UNSPACED.search(paragraph.text) else 0.3 if hangs and len(boxes) > 3 else 0.12
+    slack = (
+        0.6
+        if UNSPACED.search(paragraph.text)
+        else 0.3
+        if hangs and len(boxes) > 3 and boxes[0].width > 14 * size
+        else 0.12
+    )
     if (
         len(boxes) > 2
         and agree(ends[:-1], slack, 0.7)

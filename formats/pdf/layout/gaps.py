@@ -1,5 +1,6 @@
 """Telling the gap between two columns from a wide space between two words."""
 
+from collections import Counter
 from itertools import pairwise
 
 from formats.pdf.content.marks import Glyph
@@ -20,6 +21,7 @@ def is_ruled(surface: Surface, beside: Glyph, left: float, right: float) -> bool
 
 def join_stretched(lines: list[Line], surface: Surface) -> list[Line]:
     """A wide gap parts columns only if it goes on in the lines above and below."""
+    lines = _join_justified(lines, surface)
     for _ in range(2):
         rows = Rows((line.baseline, line) for line in lines)
         ordered = sorted(lines, key=lambda line: line.first)
@@ -33,6 +35,40 @@ def join_stretched(lines: list[Line], surface: Surface) -> list[Line]:
             Line([g for line in group for g in line.glyphs]) if group[1:] else group[0] for group in groups
         ]
     return lines
+
+
+def _join_justified(lines: list[Line], surface: Surface) -> list[Line]:
+    """However loose a justified line is, its spaces are all alike, and it fills its column."""
+    rows = Rows((line.baseline, line) for line in lines)
+    groups: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: line.first):
+        last = groups[-1][-1] if groups else None
+        level = last and abs(last.baseline - line.baseline) < 0.1 * line.size
+        if (
+            last
+            and level
+            and not is_ruled(surface, line.glyphs[0], *sorted((last.box.centre, line.box.centre)))
+        ):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    joined = []
+    for group in groups:
+        whole = Line([glyph for line in group for glyph in line.glyphs]) if len(group) > 1 else None
+        joined += [whole] if whole and _fills_column(whole, rows) else group
+    return joined
+
+
+def _fills_column(line: Line, rows: Rows[Line]) -> bool:
+    box, size = line.box, line.size
+    gaps = [b.x0 - a.x1 for a, b in pairwise(line.glyphs) if b.x0 - a.x1 > 0.2 * size]
+    if not gaps or max(gaps) > min(1.2 * min(gaps), 10 * size) or not any(map(str.isalpha, line.characters)):
+        return False
+    reach = (4.5 if len(gaps) == 1 else 12) * size
+    return any(
+        abs(other.box.x1 - box.x1) < 0.3 * size and abs(other.box.x0 - box.x0) < 3.5 * size
+        for other in rows.between(line.baseline - reach, line.baseline + reach)
+    )
 
 
 def _is_stretched(before: Line, after: Line, rows: Rows[Line], surface: Surface) -> bool:
@@ -76,6 +112,10 @@ def split_at_tabs(lines: list[Line]) -> list[Line]:
         others = [other for other in near if abs(other.baseline - line.baseline) > 0.6 * line.size]
         starts = [other.glyphs[at].x0 for other in others for at in stops[other]]
         starts += [other.box.x0 for other in others if _has_left_mate(other, line, others)]
+        if stops[line]:  # A note in the margin ends just short of the column's edge.
+            column = rows.between(line.baseline - 20 * line.size, line.baseline + 20 * line.size)
+            edges = Counter(round(o.box.x0, 1) for o in column if o.box.width > 12 * line.size)
+            starts += [x for x, count in edges.items() if count > 2 and x > line.box.x0 + 2 * line.size]
         cuts = [
             at for at in stops[line] if any(abs(line.glyphs[at].x0 - x) < 0.04 * line.size for x in starts)
         ]
@@ -97,7 +137,7 @@ def _wide_gaps(line: Line) -> list[int]:
         for at, (a, b) in enumerate(pairwise(line.glyphs), 1)
         if b.x0 - a.x1 > 0.12 * line.size
     }
-    usual = sorted(gaps.values())[len(gaps) // 2] if len(gaps) > 3 else 0.25 * line.size
+    usual = sorted(gaps.values())[(len(gaps) - 1) // 2] if len(gaps) > 1 else 0.25 * line.size
     return [
         at
         for at, gap in gaps.items()

@@ -7,6 +7,7 @@ import regex
 from formats.pdf.layout.model import UNSPACED, Inline, Letters, Piece
 
 DOUBTFUL = "\u00ad"  # a hyphen at the end of a line, until the whole document has been read
+TELLING_VOCABULARY = 400  # With so many words and few seen both broken and whole, none is broken.
 HYPHENS = "-\u2010"
 BROKEN = regex.compile(rf"(\p{{L}}*){DOUBTFUL}(?=(\p{{L}}*))")
 ADDRESS = regex.compile(r"(https?:|www\.)\S*[/.=_?&-]$")
@@ -52,16 +53,16 @@ def hyphen_settler(texts: Iterable[str]) -> Callable[[str], str]:
                 parts = word.split("-")
                 words.update(parts, map("-".join, zip(parts, parts[1:], strict=False)))
     proven = sum(left + right in words for left, right in breaks)
-    compounds = sum(f"{left}-{right}" in words or {left, right} <= words for left, right in breaks)
-    hyphenates = proven > 0.15 * len(breaks) or compounds < max(1, 0.25 * len(breaks))
+    hyphenates = proven > 0.15 * len(breaks)
 
     def settle(match: regex.Match[str]) -> str:
         left, right = match[1].lower(), match[2].lower()
         if f"{left}-{right}" in words or (match[2][:1].isupper() and not (match[1] + match[2]).isupper()):
             compound = True
         else:
-            halves = min(len(left), len(right)) > 2 and {left, right} <= words
-            compound = left + right not in words and (halves or not hyphenates)
+            known = sum(len(half) > 2 and half in words for half in (left, right))
+            needed = 2 if hyphenates else 0 if len(words) > TELLING_VOCABULARY else 1
+            compound = left + right not in words and known >= needed
         return match[1] + "-" * compound
 
     return lambda text: BROKEN.sub(settle, text) if DOUBTFUL in text else text

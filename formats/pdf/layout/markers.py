@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import regex
 
-from formats.pdf.content.marks import Shape
+from formats.pdf.content.marks import Glyph, Shape
 from formats.pdf.geometry import Box, view_to_frame
 from formats.pdf.layout.model import Inline, Line
 from formats.pdf.layout.rows import Rows
@@ -51,9 +51,12 @@ def is_certain(line: Line) -> bool:
         return False
     if not line.marker.glyphs or BULLET.fullmatch(line.marker.glyphs[0].text):
         return True
-    gaps = sorted(b.x0 - a.x1 for a, b in pairwise(line.glyphs) if b.x0 - a.x1 > 0.12 * line.size)
-    usual = gaps[len(gaps) // 2] if gaps else 0.25 * line.size
-    return line.box.x0 - line.marker.box.x1 > 1.5 * usual
+    return line.box.x0 - line.marker.box.x1 > 1.5 * _usual_space(line.glyphs, line.size)
+
+
+def _usual_space(glyphs: list[Glyph], size: float) -> float:
+    gaps = sorted(b.x0 - a.x1 for a, b in pairwise(glyphs) if b.x0 - a.x1 > 0.12 * size)
+    return gaps[len(gaps) // 2] if gaps else 0.25 * size
 
 
 def _is_marker(line: Line, count: int, apart: bool) -> bool:
@@ -68,7 +71,9 @@ def _item_after(marker: Line, rows: Rows[Line], surface: Surface) -> Line | None
     item = min((line for line in level if line.box.x0 > marker.box.x1), key=lambda i: i.box.x0, default=None)
     if not item or item.box.x0 - marker.box.x1 > 2.6 * item.size or marker.size > 1.5 * item.size:
         return None
-    if sum(glyph.text.isalpha() for glyph in item.glyphs) < 2:
+    # An equation's number may lie just as near to a line of the next column.
+    in_turn = min(abs(item.first - marker.last), abs(marker.first - item.last)) < 12
+    if sum(map(str.isalpha, item.characters)) < 2 or not (in_turn or BULLET.fullmatch(marker.characters)):
         return None
     between = Box(marker.box.x1 + 0.5, item.box.y0 + 0.2 * item.size, item.box.x0 - 0.5, item.baseline)
     return None if surface.share(item.angle, between, ART) else item
@@ -80,7 +85,11 @@ def _split_marker(line: Line) -> None:
     count = next((index + 1 for index, gap in enumerate(gaps) if gap > 0.15 * line.size), 0)
     if len(glyphs) > 1 and BULLET.fullmatch(glyphs[0].text) and glyphs[0].text != "\ufffd":
         count = 1
-    if not count or not _is_marker(line, count, apart=gaps[count - 1] > 0.7 * line.size):
+    if not count or not _is_marker(
+        line,
+        count,
+        apart=gaps[count - 1] > max(0.7 * line.size, 1.5 * _usual_space(glyphs[count:], line.size)),
+    ):
         return
     # An initial, as in "J. Smith", is set off by no more than a space.
     if not glyphs[0].text.isupper() or count > 2 or gaps[count - 1] > 0.45 * line.size:

@@ -79,6 +79,7 @@ class Line:
         baselines = sorted(glyph.baseline for glyph in glyphs if round(glyph.size, 2) == self.size)
         self.baseline: float = baselines[len(baselines) // 2]
         self.angle: float = glyphs[0].angle
+        self.characters: str = "".join(glyph.text for glyph in glyphs)
         self.first, self.last = min(g.order for g in glyphs), max(g.order for g in glyphs)
         top, bottom = self.baseline - ASCENT * self.size, self.baseline + DESCENT * self.size
         self.box: Box = Box(glyphs[0].x0, top, max(glyph.x1 for glyph in glyphs), bottom)

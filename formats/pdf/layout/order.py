@@ -14,8 +14,8 @@ def in_reading_order(paragraphs: list[Paragraph]) -> list[Paragraph]:
     """The order of painting is nearly always the author's. Where it jumps about, geometry decides."""
     painted = sorted(paragraphs, key=lambda paragraph: min(line.first for line in paragraph.lines))
     prose = [paragraph for paragraph in painted if paragraph.is_prose]
-    backwards = any(_comes_before(b, a) for a, b in zip(prose, prose[1:], strict=False))
-    return _cut(painted, 0) if backwards else painted
+    backwards = any(_comes_before(b, a) for at, a in enumerate(prose) for b in prose[at + 1 : at + 8])
+    return _cut(painted) if backwards else painted
 
 
 def _comes_before(one: Paragraph, other: Paragraph) -> bool:
@@ -27,21 +27,32 @@ def _comes_before(one: Paragraph, other: Paragraph) -> bool:
     return earlier_column and one.box.shared_height(other.box) > 0
 
 
-def _cut(paragraphs: list[Paragraph], depth: int) -> list[Paragraph]:
-    """Part columns where a gutter runs right through; otherwise part at the widest gap across."""
-    if len(paragraphs) < 2 or depth > 50:
-        return sorted(paragraphs, key=lambda paragraph: paragraph.box.y0)
-    for start, end in ((0, 2), (1, 3)):
-        ordered = sorted(paragraphs, key=lambda paragraph: paragraph.box[start])
-        gaps, reached = [], ordered[0].box[end]
-        for index, paragraph in enumerate(ordered[1:], 1):
-            gaps.append((paragraph.box[start] - reached, index))
-            reached = max(reached, paragraph.box[end])
-        gap, index = max(gaps)
-        if gap > 0:
-            first, second = _cut(ordered[:index], depth + 1), _cut(ordered[index:], depth + 1)
-            return second + first if start == 0 and ordered[0].right_to_left else first + second
-    return ordered
+def _cut(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """Part columns where a gutter runs right through; otherwise part bands that share no gutter."""
+    parts = _apart(paragraphs, across=True)
+    if sum(paragraph.right_to_left for paragraph in paragraphs) > len(paragraphs) / 2:
+        parts.reverse()
+    if len(parts) == 1:
+        parts = []
+        for band in _apart(paragraphs, across=False):
+            if parts and len(_apart(parts[-1] + band, across=True)) > 1:
+                parts[-1] += band
+            else:
+                parts.append(band)
+    return parts[0] if len(parts) == 1 else [paragraph for part in parts for paragraph in _cut(part)]
+
+
+def _apart(paragraphs: list[Paragraph], across: bool) -> list[list[Paragraph]]:
+    """The groups between which a straight line could be drawn."""
+    start, end = (0, 2) if across else (1, 3)
+    groups: list[list[Paragraph]] = []
+    reached = float("-inf")
+    for paragraph in sorted(paragraphs, key=lambda paragraph: paragraph.box[start]):
+        if paragraph.box[start] > reached:
+            groups.append([])
+        groups[-1].append(paragraph)
+        reached = max(reached, paragraph.box[end])
+    return groups
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from formats.pdf.content.marks import Glyph
 from formats.pdf.document import Document
 from formats.pdf.geometry import Box, Matrix, view_to_frame
 from formats.pdf.layout.alignment import set_alignments
+from formats.pdf.layout.formulas import FontUse
 from formats.pdf.layout.lines import find_lines
 from formats.pdf.layout.markers import attach_markers
 from formats.pdf.layout.model import Line, Page, Paragraph
@@ -21,6 +22,7 @@ from formats.pdf.layout.order import in_reading_order
 from formats.pdf.layout.paragraphs import find_paragraphs
 from formats.pdf.layout.rows import Rows
 from formats.pdf.layout.surface import ART, TEXT, Surface
+from formats.pdf.layout.vertical import turn_vertical_glyphs
 from formats.pdf.layout.words import read_line
 
 PAGES_BETWEEN_SWEEPS = 8
@@ -37,6 +39,7 @@ def read_page(document: Document, index: int) -> Page:
         return Page(index, to_view, view, content, Surface.blank(), [], [])
     surface = Surface.of(drawn)
     _find_links(content.glyphs, source, to_view)
+    turn_vertical_glyphs(content.glyphs)
     by_angle: dict[float, list[Glyph]] = defaultdict(list)
     for glyph in content.glyphs:
         by_angle[glyph.angle].append(glyph)
@@ -48,7 +51,7 @@ def read_page(document: Document, index: int) -> Page:
         leaders += dots
     for _, box in _annotations(source, "/Widget", to_view):
         surface.mark(0, box, ART)
-    read = partial(read_line, page=index, **_body_font(content.glyphs))
+    read = partial(read_line, page=index, use=FontUse.of(content.glyphs))
     for line in (line for found in lines.values() for line in found):
         read(line)
         mark_line(surface, line)
@@ -73,14 +76,6 @@ def _to_view(page: pymupdf.Page) -> Matrix:
     matrix = mupdf.FzMatrix()
     mupdf.pdf_page_transform(page._pdf_page(), mupdf.FzRect(mupdf.FzRect.Fixed_UNIT), matrix)
     return (matrix.a, matrix.b, matrix.c, matrix.d, matrix.e, matrix.f)
-
-
-def _body_font(glyphs: list[Glyph]) -> dict[str, bool]:
-    traits = [glyph.font.traits for glyph in glyphs if glyph.text.isalpha() and not glyph.font.traits.maths]
-    return {
-        "typewritten": sum(found.family == "mono" for found in traits) > 0.85 * len(traits),
-        "tex_body": sum(found.tex_roman for found in traits) > 0.2 * len(traits),
-    }
 
 
 def _annotations(page: pikepdf.Page, kind: str, to_view: Matrix) -> Iterator[tuple[int, Box]]:

@@ -25,10 +25,11 @@ def find_paragraphs(lines: list[Line], surface: Surface, reread: Callable[[Line]
     chains = _chains([line for line in lines if line not in initials.values()], surface)
     pitches = _usual_pitches(chains)
     in_rows = _beside_figures(lines, surface)
+    prose = _prose_lines(chains)
     paragraphs = []
     for chain in chains:
         for run in _cut_at_spacing(chain, pitches):
-            for group in _cut_at_ends(run, surface, initials, in_rows):
+            for group in _cut_at_ends(run, surface, initials, in_rows, prose):
                 for line in group[1:]:
                     if line.marker:
                         restore_marker(line)
@@ -125,6 +126,25 @@ def _beside_figures(lines: list[Line], surface: Surface) -> set[Line]:
     return found
 
 
+def _prose_lines(chains: list[list[Line]]) -> Rows[Line]:
+    """Lines that were plainly broken because they were full."""
+    pairs = (pair for chain in chains for pair in pairwise(chain))
+    return Rows((a.baseline, a) for a, b in pairs if _runs_on(a, b) and a.box.width > 10 * a.size)
+
+
+def _known_measure(column: Box, line: Line, prose: Rows[Line]) -> Box | None:
+    """A few lines do not show how wide their column is, but the prose around them does."""
+    size = line.size
+    alike = [
+        other.box
+        for other in prose.between(line.baseline - 30 * size, line.baseline + 30 * size)
+        if abs(other.size - size) < 0.03 * size
+        and abs(other.box.x0 - column.x0) < 0.2 * size
+        and other.box.width < 1.3 * column.width
+    ]
+    return Box.around([column, *alike]) if len(alike) > 1 else None
+
+
 def _usual_pitches(chains: list[list[Line]]) -> dict[int, float]:
     """By size, the distance between lines where a sentence plainly runs on."""
     found: dict[int, list[float]] = {}
@@ -157,11 +177,12 @@ def _cut_at_spacing(chain: list[Line], usual: dict[int, float]) -> list[list[Lin
 
 
 def _cut_at_ends(
-    run: list[Line], surface: Surface, initials: dict[Line, Line], in_rows: set[Line]
+    run: list[Line], surface: Surface, initials: dict[Line, Line], in_rows: set[Line], prose: Rows[Line]
 ) -> list[list[Line]]:
     groups = [[run[0]]]
     for index, line in enumerate(run[1:], 1):
         column = Box.around(other.box for other in run[max(0, index - 6) : index + 5])
+        measure = _known_measure(column, line, prose)
         following = run[index + 1] if index + 1 < len(run) else None
         beside_initial = groups[-1][0] in initials and len(groups[-1]) <= 4
         new_row = (
@@ -170,7 +191,10 @@ def _cut_at_ends(
         if (
             new_row
             or line in initials
-            or (not beside_initial and _ends(groups[-1], line, following, column, surface))
+            or (
+                not beside_initial
+                and _ends(groups[-1], line, following, measure or column, bool(measure), surface)
+            )
         ):
             groups.append([])
         groups[-1].append(line)
@@ -181,7 +205,9 @@ def _runs_on(above: Line, line: Line) -> bool:
     return line.text[:1].islower() and not line.marker and not SENTENCE_END.search(above.text)
 
 
-def _ends(group: list[Line], line: Line, following: Line | None, column: Box, surface: Surface) -> bool:
+def _ends(
+    group: list[Line], line: Line, following: Line | None, column: Box, in_prose: bool, surface: Surface
+) -> bool:
     """Whether `line` begins a new paragraph after `group`."""
     above, size = group[-1], line.size
     closed = bool(SENTENCE_END.search(above.text.rstrip("\ufffc")))
@@ -194,7 +220,8 @@ def _ends(group: list[Line], line: Line, following: Line | None, column: Box, su
     shift = above.box.x1 - line.box.x1 if line.right_to_left else line.box.x0 - above.box.x0
     centred = abs(above.box.centre - line.box.centre) < 0.3 * size and abs(shift) > 0.1 * size
     flush_end = abs(above.box.x1 - line.box.x1) < 0.15 * size and not line.right_to_left
-    spare = _spare_width(above, column, centred or (flush_end and abs(shift) > 4.5 * size), surface)
+    ragged_left = flush_end and abs(shift) > 4.5 * size and not _is_wrapped(above, line, surface)
+    spare = _spare_width(above, column, centred or ragged_left, surface)
     word = first_word_width(line)
     if _runs_on(above, line):
         short_list = not centred and spare > max(word + 4 * size, 0.5 * column.width)
@@ -221,7 +248,9 @@ def _ends(group: list[Line], line: Line, following: Line | None, column: Box, su
         and shift < 0.2 * size < line.box.x0 - following.box.x0 - 0.4 * size
     ):
         return True  # Two indented lines: the first is a paragraph of its own.
-    return not hyphenated and _is_listed(above, line, column, word, surface)
+    near = [*group[-3:], line, *filter(None, [following])]
+    flowing = any(_runs_on(*pair) for pair in pairwise(near)) and len(above.text.split()) > 2
+    return not (hyphenated or flowing or in_prose) and _is_listed(above, line, column, word, surface)
 
 
 def _spare_width(line: Line, column: Box, both_sides: bool, surface: Surface) -> float:
@@ -237,8 +266,10 @@ def _spare_width(line: Line, column: Box, both_sides: bool, surface: Surface) ->
 def _is_wrapped(above: Line, line: Line, surface: Surface) -> bool:
     """Whether a picture pushes one of the two lines in."""
     outer, inner = sorted((above, line), key=lambda one: one.box.x0)
-    depth = inner.outer.x0 - outer.box.x0
-    return depth > 2.5 * line.size and surface.reach(line.angle, inner.outer, "left", depth, ART)[1] == ART
+    reach = 3 * line.size  # A drawing may have no ink beside its first or last line.
+    top, bottom = inner.box.y0 - reach * (inner is above), inner.box.y1 + reach * (inner is line)
+    notch = Box(outer.box.x0, top, inner.outer.x0 - 0.3 * line.size, bottom)
+    return notch.width > 2.5 * line.size and surface.share(line.angle, notch, ART) > 0.002
 
 
 def _changes_style(above: Line, line: Line) -> bool:
@@ -248,7 +279,11 @@ def _changes_style(above: Line, line: Line) -> bool:
         for side in (above, line)
     )
     full = above.box.width > max(0.85 * line.box.width, 12 * line.size)
-    return bool(one and other) and one.isdisjoint(other) and not (full and _runs_on(above, line))
+    return (
+        bool(one and other)
+        and one.isdisjoint(other)
+        and not (full and (_runs_on(above, line) or above.text[-1] in ",;(-"))
+    )
 
 
 def _is_listed(above: Line, line: Line, column: Box, word: float, surface: Surface) -> bool:

@@ -1,13 +1,13 @@
-"""Reading a line: its words and their styles, and the formulas, marks and code that are not words."""
+"""Reading a line: its words, their styles and its fixed objects, in the order they are read."""
 
 import unicodedata
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 import regex
 
-from formats.pdf.content.fonts import UNKNOWN
 from formats.pdf.content.marks import Glyph
 from formats.pdf.geometry import view_to_frame
+from formats.pdf.layout.formulas import FontUse, fixed_glyphs, is_displayed
 from formats.pdf.layout.model import RIGHT_TO_LEFT, UNSPACED, Inline, Letters, Line, Piece, Style
 
 ACCENTS = dict(
@@ -18,19 +18,11 @@ ACCENTS = dict(
     )
 )
 MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
-FUNCTIONS = regex.compile(r"(arg)?(min|max)|arg|log|exp|sin|cos|tan|lim|sup|inf|det|mod")
-WORD = regex.compile(
-    r"\p{L}{3,}|[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]|\b(?:if|or|is|of|to|in|as|by|at)\b"
-)
-OPERATOR = regex.compile(r"[\p{Sm}\d()\[\]{}/*^-]+")
-CODE_SIGN = regex.compile(r"[{}\\=_;<>$#|@]|\w\(|--|//|\w\.\w\w")
-ORDINAL_ENDINGS = {"st", "nd", "rd", "th", "er", "re", "ème"}
 
 
-def read_line(line: Line, page: int, typewritten: bool, tex_body: bool) -> None:
-    """`typewritten` and `tex_body` say that the page's prose is in a font that elsewhere means code or maths."""
+def read_line(line: Line, page: int, use: FontUse) -> None:
     spaced = _spaces(line)
-    fixed = _fixed_glyphs(line, spaced, typewritten, tex_body)
+    fixed = fixed_glyphs(line, spaced, use)
     pieces: list[Piece] = []
     for glyph in line.glyphs:
         previous = pieces[-1] if pieces else None
@@ -47,15 +39,7 @@ def read_line(line: Line, page: int, typewritten: bool, tex_body: bool) -> None:
     _give_bars(line, pieces)
     pieces = _compose_accents(pieces, line)
     line.pieces = _in_logical_order(pieces) if line.right_to_left else _turn_quoted_words(pieces)
-    words = [word for word in WORD.findall(line.text) if not FUNCTIONS.fullmatch(word)]
-    in_words = sum(map(len, words))
-    line.kept = (bool(fixed) and not words) or (
-        "=" in _raw(line) and len(words) < 2 and in_words < 0.25 * len(line.glyphs)
-    )
-
-
-def _raw(line: Line) -> str:
-    return "".join(glyph.text for glyph in line.glyphs)
+    line.kept = is_displayed(line, bool(fixed))
 
 
 def _spaces(line: Line) -> set[Glyph]:
@@ -86,56 +70,6 @@ def _spaces(line: Line) -> set[Glyph]:
     return spaced
 
 
-def _fixed_glyphs(line: Line, spaced: set[Glyph], typewritten: bool, tex_body: bool) -> set[Glyph]:
-    words: list[list[Glyph]] = []
-    for glyph in line.glyphs:
-        apart = (
-            not words or glyph in spaced or UNSPACED.match(glyph.text) or UNSPACED.match(words[-1][-1].text)
-        )
-        if apart:
-            words.append([])
-        words[-1].append(glyph)
-    signs = len(CODE_SIGN.findall(_raw(line)))
-    code = not typewritten or signs > len(words) / 3
-    fixed = {glyph for word in words for glyph in _fixed_in_word(word, line, code, tex_body)}
-    # Operators and numbers between two parts of a formula belong to it.
-    for touching, group in groupby(enumerate(words), lambda at: _is_operand(at[1], fixed)):
-        run = [glyph for _, word in group for glyph in word]
-        if touching and any(glyph in fixed and glyph.font.traits.maths for glyph in run):
-            fixed.update(run)
-    return fixed
-
-
-def _is_operand(word: list[Glyph], fixed: set[Glyph]) -> bool:
-    return all(glyph in fixed or OPERATOR.fullmatch(glyph.text) for glyph in word)
-
-
-def _fixed_in_word(word: list[Glyph], line: Line, code: bool, tex_body: bool) -> list[Glyph]:
-    shifted = [
-        g for g in word if g.size < 0.87 * line.size and abs(g.baseline - line.baseline) > 0.09 * line.size
-    ]
-    if "".join(glyph.text for glyph in shifted) in ORDINAL_ENDINGS and word[0].text.isdigit():
-        shifted = []
-    fixed = [
-        glyph
-        for glyph in word
-        if glyph in shifted
-        or UNKNOWN in glyph.text
-        or glyph.font.traits.maths
-        or (glyph.font.traits.tex_roman and not tex_body)
-        or (code and glyph.font.traits.family == "mono" and glyph.text.isascii())
-    ]
-    plain = "".join(glyph.text if glyph not in fixed else " " for glyph in word)
-    letters = [found for found in regex.findall(r"\p{L}+", plain) if not FUNCTIONS.fullmatch(found)]
-    symbol = all(len(found) == 1 for found in letters) and not UNSPACED.search(plain)
-    if not fixed or not symbol or not (letters or any(glyph.font.traits.maths for glyph in fixed)):
-        return fixed
-    end = len(word)
-    while word[end - 1].text in ",.;:" and word[end - 1] not in fixed:
-        end -= 1
-    return word[:end]
-
-
 def _may_break(formula: Inline, glyph: Glyph, spaced: set[Glyph]) -> bool:
     """A long formula is cut at a space, so that it can run over the end of a line."""
     if glyph not in spaced:
@@ -148,7 +82,7 @@ def _may_break(formula: Inline, glyph: Glyph, spaced: set[Glyph]) -> bool:
 
 def _style(glyph: Glyph, line: Line, page: int) -> Style:
     scale = round(glyph.size / line.size, 2)
-    small_capital = scale != 1 and 0.7 < scale < 1.4 and glyph.text.isupper() and _raw(line).isupper()
+    small_capital = scale != 1 and 0.7 < scale < 1.4 and glyph.text.isupper() and line.characters.isupper()
     raised = abs(glyph.baseline - line.baseline) > 0.09 * line.size
     return Style(
         glyph.font.traits.family,

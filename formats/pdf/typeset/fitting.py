@@ -93,8 +93,8 @@ def choose_step(settings: Sequence[Setting], rooms: list[Room]) -> tuple[int, Ro
         slight = range(sum(step.scale >= RATHER_THAN_WRAP for step in STEPS))
         if (index := first(rooms[-1], slight, most_lines=1)) in slight:
             return index, rooms[-1]
-    # Headings and list items would rather be longer than wrap; a paragraph would rather keep its width.
-    ordered = rooms[::-1] if any(len(setting.paragraph.lines) == 1 for setting in settings) else rooms
+    # Headings, items and cells would rather be longer than wrap; prose would rather keep its width.
+    ordered = rooms if any(setting.paragraph.is_prose for setting in settings) else rooms[::-1]
     best = len(STEPS), rooms[-1]
     for room in ordered:
         if best[0] and (index := first(room, range(best[0]))) < best[0]:

@@ -38,17 +38,17 @@ def intrusions(paragraph: Paragraph, surface: Surface) -> list[Box]:
     """Where the paragraph flows round something: bands of the page, each as wide as text may be in it."""
     box, size = paragraph.box, paragraph.size
     half = (paragraph.pitch or size) / 2
+    edge = min(line.box.x0 for line in paragraph.lines[1:] or paragraph.lines)
+    flush_left = paragraph.align in ("left", "justify") and not paragraph.right_to_left
     bands = []
     for line in paragraph.lines:
         core = line.box.grown(0, -0.15 * size)
         left, right = line.outer.x0 - box.x0, box.x1 - line.box.x1
         beside_initial = paragraph.initial and line.box.y0 < paragraph.initial.box.y1
         x0, x1 = -1e6, 1e6
-        if (
-            left > size
-            and not beside_initial
-            and _is_blocked(surface, paragraph, core._replace(x0=box.x0, x1=line.outer.x0))
-        ):
+        inset = line is not paragraph.lines[0] and line.box.x0 > edge + 2.5 * size and flush_left
+        notch = core._replace(x0=box.x0, x1=line.outer.x0)
+        if not beside_initial and (inset or (left > size and _is_blocked(surface, paragraph, notch))):
             x0 = line.box.x0
         if right > size and _is_blocked(surface, paragraph, core._replace(x0=line.box.x1, x1=box.x1)):
             x1 = line.box.x1 + max(0, surface.reach(line.angle, core, "right", right)[0] - size)

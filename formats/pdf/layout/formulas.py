@@ -1,0 +1,133 @@
+"""Which glyphs of a line are not words: formulas, footnote marks and code."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import groupby
+
+import regex
+
+from formats.pdf.content.fonts import UNKNOWN, SourceFont
+from formats.pdf.content.marks import Glyph
+from formats.pdf.layout.model import UNSPACED, Line
+
+FUNCTIONS = regex.compile(r"(arg)?(min|max)|arg|log|ln|exp|sin|cos|tan|lim|sup|inf|det|mod")
+WORD = regex.compile(
+    r"\p{L}{3,}|[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]|\b(?:if|or|is|of|to|in|as|by|at)\b"
+)
+OPERATOR = regex.compile(r"[\p{Sm}\d()\[\]{}/*^-]+")
+CODE_SIGN = regex.compile(r"[{}\\=_;<>$#|@]|\w\(|--|//|\w\.\w\w")
+MATHS_LETTER = regex.compile(r"[\U0001d400-\U0001d7ff]")
+ORDINAL_ENDINGS = {"st", "nd", "rd", "th", "er", "re", "ème"}
+
+
+@dataclass(frozen=True)
+class FontUse:
+    """What a page uses its fonts for."""
+
+    typewritten: bool  # Its prose is in a font that elsewhere means code.
+    tex_body: bool  # Its prose is in the font that elsewhere means a formula's digits.
+    wordless: frozenset[SourceFont]  # Publishers' symbol fonts claim that = is Z, but never spell a word.
+
+    @classmethod
+    def of(cls, glyphs: list[Glyph]) -> "FontUse":
+        traits = [g.font.traits for g in glyphs if g.text.isalpha() and not g.font.traits.maths]
+        runs: dict[SourceFont, list[str]] = defaultdict(list)
+        for font, run in groupby(glyphs, lambda glyph: glyph.font):
+            runs[font].append("".join(glyph.text for glyph in run))
+        return cls(
+            sum(found.family == "mono" for found in traits) > 0.85 * len(traits),
+            sum(found.tex_roman for found in traits) > 0.2 * len(traits),
+            frozenset(font for font, texts in runs.items() if len(runs) > 1 and _spell_nothing(texts)),
+        )
+
+
+def fixed_glyphs(line: Line, spaced: set[Glyph], use: FontUse) -> set[Glyph]:
+    words: list[list[Glyph]] = []
+    for glyph in line.glyphs:
+        if not words or glyph in spaced or UNSPACED.search(words[-1][-1].text + glyph.text):
+            words.append([])
+        words[-1].append(glyph)
+    code = not use.typewritten or len(CODE_SIGN.findall(line.characters)) > len(words) / 3
+    symbols = {glyph for word in words for glyph in _symbols(word, line, use)}
+    fixed = {glyph for word in words for glyph in _fixed_in_word(word, line, symbols, code)}
+    # Operators and numbers between two parts of a formula belong to it.
+    for operands, group in groupby(words, lambda w: all(g in fixed or OPERATOR.fullmatch(g.text) for g in w)):
+        run = [glyph for word in group for glyph in word]
+        if operands and not symbols.isdisjoint(run):
+            fixed.update(run)
+    return fixed
+
+
+def is_displayed(line: Line, has_fixed: bool) -> bool:
+    """Whether a line that has been read is a formula or code, rather than words with some in them."""
+    words = [word for word in WORD.findall(line.text) if not FUNCTIONS.fullmatch(word)]
+    equation = "=" in line.characters and len(words) < 2 and sum(map(len, words)) < 0.25 * len(line.glyphs)
+    return equation or (has_fixed and not words)
+
+
+def _spell_nothing(texts: list[str]) -> bool:
+    joined = " ".join(texts)
+    return bool(regex.search("[A-Za-z]", joined)) and not regex.search(r"\p{L}{3}|\p{Ll}{2}|\p{Lo}", joined)
+
+
+def _symbols(word: list[Glyph], line: Line, use: FontUse) -> list[Glyph]:
+    if UNSPACED.search(line.characters):
+        doubtful = []
+    elif len(letters := [glyph for glyph in word if glyph.text.isalpha()]) == 1 and _is_variable(
+        letters[0], line
+    ):
+        doubtful = letters
+    else:
+        doubtful = [glyph for glyph in word if glyph.font in use.wordless and glyph.text.isascii()]
+        rest = "".join(" " if glyph in doubtful else glyph.text for glyph in word) if doubtful else ""
+        if any(not FUNCTIONS.fullmatch(found) for found in regex.findall(r"\p{L}{2,}", rest)):
+            doubtful = []  # an ornate initial
+    return doubtful + [
+        glyph
+        for glyph in word
+        if glyph.font.traits.maths
+        or (glyph.font.traits.tex_roman and not use.tex_body)
+        or MATHS_LETTER.match(glyph.text)
+    ]
+
+
+def _is_variable(letter: Glyph, line: Line) -> bool:
+    """A lone italic letter among upright ones."""
+    if not letter.italic or len(letter.text) > 1:
+        return False
+    at = line.glyphs.index(letter)
+    near = [
+        glyph
+        for glyph in line.glyphs[max(0, at - 3) : at + 4]
+        if glyph is not letter and glyph.text.isalpha()
+    ]
+    return sum(glyph.italic for glyph in near) < 2
+
+
+def _fixed_in_word(word: list[Glyph], line: Line, symbols: set[Glyph], code: bool) -> list[Glyph]:
+    shifted = [
+        g for g in word if g.size < 0.87 * line.size and abs(g.baseline - line.baseline) > 0.09 * line.size
+    ]
+    if "".join(glyph.text for glyph in shifted) in ORDINAL_ENDINGS and word[0].text.isdigit():
+        shifted = []
+    fixed = [
+        glyph
+        for glyph in word
+        if glyph in shifted
+        or glyph in symbols
+        or UNKNOWN in glyph.text
+        or (code and glyph.font.traits.family == "mono" and glyph.text.isascii())
+    ]
+    if not fixed:
+        return []
+    plain = "".join(glyph.text if glyph not in fixed else " " for glyph in word)
+    letters = [found for found in regex.findall(r"\p{L}+", plain) if not FUNCTIONS.fullmatch(found)]
+    # A name that is applied to symbols, as in sim(q, p), is part of the formula.
+    applied = regex.match(r"\p{L}+\( ", plain) and not symbols.isdisjoint(word)
+    formula = applied or all(len(found) == 1 for found in letters)
+    if not formula or UNSPACED.search(plain) or (not letters and symbols.isdisjoint(word)):
+        return fixed
+    end = len(word)
+    while word[end - 1].text in ",.;:" and word[end - 1] not in fixed:
+        end -= 1
+    return word[:end]
