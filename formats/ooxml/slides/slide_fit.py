@@ -38,6 +38,8 @@ def fit_slide(
     tables_fit = True
     for shape in sorted(originals, key=lambda shape: shape.box.top):
         if shape.element not in changed:
+            if shape.has_text and placeholder_of(shape.element) is None:  # It may shrink with its set.
+                fits.append(Fit(shape, shape.text_area.width, shape.text_area.height, may_grow=False))
             continue
         twins = ancestor(shape.element, "AlternateContent")  # A fallback stands where its twin does.
         neighbours = artwork + [

@@ -70,10 +70,11 @@ def test_shapes_of_a_set_keep_their_size_and_shrink_alike(tmp_path: Path) -> Non
     deck, slide = new_slide()
     add_card(slide, "Five words are in here. ")
     add_card(slide, "One ", left=300)
+    add_card(slide, "42", top=200)
 
     result = translate(saved(deck, tmp_path), tripled)
 
-    assert sizes(result)[0] == sizes(result)[1] < 1800
+    assert sizes(result)[0] == sizes(result)[1] == sizes(result)[2] < 1800
     assert first_shape(result).height == Pt(52)
 
 
