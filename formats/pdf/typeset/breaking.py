@@ -11,8 +11,8 @@ import regex
 from formats.pdf.typeset.shaping import Text
 
 HYPHEN_WIDTH = 0.34  # ems
-LOOSEST_SPACE = 0.4  # ems that justifying may add to each space before a word is broken instead
-LOOSEST_RAG = 0.28  # of the line
+LOOSEST_SPACE = 0.65  # ems that justifying may add to each space before a word is broken instead
+LOOSEST_RAG = 0.4  # of the line
 DICTIONARIES = {"en": "en_US", "de": "de_DE", "pt": "pt_PT"}
 LONG_WORD = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}]{6,}")
 

@@ -25,6 +25,9 @@ def measure_of(paragraph: Paragraph, stack: Stack, room: Room, right_to_left: bo
     box, first, align = paragraph.box, paragraph.lines[0], paragraph.align
     start, end = room.source.x0 - room.left, room.source.x1 + room.right
     gap = first.box.x0 - first.marker.box.x1 if first.marker else 0.0
+    if align == "left" and len(paragraph.lines) == 1 and paragraph.style and not paragraph.style.bold:
+        alike = (other for other in stack if other.size == paragraph.size and other.style == paragraph.style)
+        align = "justify" if any(other.align == "justify" for other in alike) else align
     if align == "centre":
         half = min(paragraph.outer.centre - start, end - paragraph.outer.centre)
         marker = (box.x0 - paragraph.outer.x0) * scale
@@ -35,7 +38,7 @@ def measure_of(paragraph: Paragraph, stack: Stack, room: Room, right_to_left: bo
         left, right, indent = start, box.x1, box.x1 - first.box.x1 if paragraph.right_to_left else 0
     else:
         left = _left_edge(paragraph, stack)
-        inset = align == "justify" and room.source.x1 - box.x1 > paragraph.size
+        inset = paragraph.align == "justify" and room.source.x1 - box.x1 > paragraph.size
         right, indent = box.x1 if inset else end, 0 if paragraph.initial else first.box.x0 - left
     in_column = len(stack) > 1 or len(paragraph.lines) > 1
     if right_to_left != paragraph.right_to_left and in_column:

@@ -34,7 +34,7 @@ class Placed:
 
 
 def place(paragraph: SetParagraph) -> list[list[Placed]]:
-    """Line by line, and each from left to right."""
+    """Line by line, and each from the side where it is read, which is the order that viewers copy in."""
     lines = [_place_line(paragraph, line) for line in paragraph.lines]
     source = paragraph.setting.paragraph
     if (marker := source.lines[0].marker) and lines[0]:
@@ -46,7 +46,7 @@ def place(paragraph: SetParagraph) -> list[list[Placed]]:
         baseline, scale = paragraph.lines[0].baseline, paragraph.scale
         placed = Placed(marker, source.angle, x, baseline, width, paragraph.size, scale, 1, [])
         lines[0].insert(len(lines[0]) if on_right else 0, placed)
-    return [line for line in lines if line]
+    return [line[::-1] if paragraph.measure.right_to_left else line for line in lines if line]
 
 
 def _place_line(paragraph: SetParagraph, line: SetLine) -> list[Placed]:

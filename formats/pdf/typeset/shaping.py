@@ -17,6 +17,7 @@ from formats.pdf.typeset.faces import Typeface, typeface_for
 OBJECT = "\ufffc"
 STAND_IN = "□"
 UNPRINTED = regex.compile(r"(?![\n\u200c\u200d])[\p{Cc}\p{Cf}\p{Cs}\ufe00-\ufe0f\ufffc]")
+ASTRAL = regex.compile(r"[\U00010000-\U0010ffff]")
 FEATURES = {"liga": False, "clig": False}  # Some viewers cannot search through a ligature.
 
 
@@ -69,7 +70,8 @@ class Text:
     def breaks(self) -> list[int]:
         """Where a new line may begin, the end of the text included."""
         # To ICU an object is a word apart, even when it is a footnote mark that must stay on its word.
-        breaker = LineBreaker(self.string.replace(OBJECT, "x"), self.language)
+        # It also counts in UTF-16, so no character may take two units.
+        breaker = LineBreaker(ASTRAL.sub("字", self.string.replace(OBJECT, "x")), self.language)
         return [end for _, end in breaker.segments()] or [0]
 
     @cached_property

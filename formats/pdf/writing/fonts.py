@@ -77,7 +77,10 @@ class EmbeddedFont:
         typeface = self._typeface
         request = hb.SubsetInput()
         request.glyph_set.update({glyph for glyph, _ in self._meanings.values()})
-        request.flags = hb.SubsetFlags.RETAIN_GIDS | hb.SubsetFlags.NO_HINTING | hb.SubsetFlags.NOTDEF_OUTLINE
+        request.flags = hb.SubsetFlags.NO_HINTING | hb.SubsetFlags.NOTDEF_OUTLINE
+        # Noto CJK finds glyphs by CID, which subsetting keeps. Other fonts must keep their numbering.
+        if not (self._is_cff and "CJK" in str(name)):
+            request.flags |= hb.SubsetFlags.RETAIN_GIDS
         request.drop_table_tag_set.update(
             {int.from_bytes(tag) for tag in (b"GSUB", b"GPOS", b"GDEF", b"MATH")}
         )

@@ -122,11 +122,11 @@ def _show(run: Run, placed: Placed, font: EmbeddedFont) -> str:
     operators, owed = ["["], 0.0
     for cluster, group in groupby(zip(run.glyphs, placed.stretch, strict=True), lambda pair: pair[0].cluster):
         members, text = list(group), texts[cluster]
-        widest = max(members, key=lambda member: member[0].advance)
+        bearer = max(members, key=lambda member: member[0].advance) if run.backwards else members[0]
         shown, faithful = [], len(members) == 1
         for member in members:
             glyph, stretch = member
-            code, copies = font.code(glyph.id, text if member is widest else "")
+            code, copies = font.code(glyph.id, text if member is bearer else "")
             faithful &= copies
             owed += 1000 * glyph.x_offset
             step = round(owed)
