@@ -11,7 +11,7 @@ class UploadForm(forms.Form):
     source = forms.ChoiceField(
         label="From", choices=[("", "Detect language"), *language_choices()], required=False
     )
-    target = forms.ChoiceField(label="To", choices=language_choices)
+    target = forms.ChoiceField(label="To", choices=[("", "Choose a language"), *language_choices()])
     password = forms.CharField(
         label="Password for locked PDFs",
         required=False,
@@ -28,7 +28,7 @@ class UploadForm(forms.Form):
         files: list[UploadedFile] = self.files.getlist("files")
         if not files:
             raise forms.ValidationError("Choose at least one file.")
-        if data.get("source") == data.get("target"):
+        if data.get("source") and data["source"] == data.get("target"):
             raise forms.ValidationError("Choose two different languages.")
         own_name = data.get("name") if len(files) == 1 else ""
         data["uploads"] = [

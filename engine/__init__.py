@@ -1,8 +1,14 @@
 """Verso's translation engine. Importing it does not import torch; loading a neural model does."""
 
+import os
+
 from engine.model import Model
 from engine.models.pseudo import PseudoModel
 from engine.models.store import ModelStore
+
+# By default torch's threads spin while they wait for each other, which is many times slower as soon as
+# another process wants a core. The setting is read when torch is first imported.
+os.environ.setdefault("GOMP_SPINCOUNT", "1000")
 
 
 def load(name: str, device: str | None = None) -> Model:

@@ -19,7 +19,7 @@ def home(request: HttpRequest) -> HttpResponse:
     wants_json = request.get_preferred_type(["text/html", "application/json"]) == "application/json"
     if request.method != "POST":
         latest = Batch.objects.visible_to(request.user).first()
-        return _render(request, UploadForm(initial={"target": latest.target if latest else "en"}))
+        return _render(request, UploadForm(initial={"target": latest and latest.target}))
     form = UploadForm(request.POST, request.FILES)
     if form.is_valid() and (batch := _submit(request, form)):
         return (

@@ -107,6 +107,8 @@ def _announce(home: Path, listener: socket.socket) -> None:
         host = "localhost"
     url = settings.VERSO_URL.geturl().rstrip("/") or f"http://{f'[{host}]' if ':' in host else host}:{port}"
     click.echo(f"Verso is at {url}/ and keeps its data in {home}. Ctrl-C stops it.")
+    if os.geteuid() == 0:
+        click.echo("It is running as root. For real use, give it an account of its own.")
     if token := issue_token():
         link = url + reverse("set-up", args=[token])
         click.echo(f"Create the first administrator with this link, which works once:\n\n    {link}\n")

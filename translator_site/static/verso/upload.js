@@ -8,10 +8,6 @@ const problem = form.querySelector("#upload-error");
 const sendButton = form.querySelector("#send");
 const waiting = new Map(); // from row to file
 
-function describeSize(bytes) {
-  return bytes < MEGABYTE ? `${Math.ceil(bytes / 1000)} KB` : `${(bytes / MEGABYTE).toFixed(1)} MB`;
-}
-
 function refuse(row, message) {
   Object.assign(row.querySelector("small"), { className: "error", textContent: message });
   row.querySelector("progress").hidden = true;
@@ -22,7 +18,6 @@ function addRow(file, isFolder = false) {
   const kind = row.querySelector(".kind");
   kind.textContent = kind.dataset.kind = (file.name.match(/\.([^.]{1,4})$/)?.[1] ?? "").toLowerCase();
   row.querySelector(".name").textContent = file.name;
-  row.querySelector("small").textContent = describeSize(file.size);
   row.querySelector("button").onclick = () => {
     waiting.delete(row);
     row.remove();
@@ -31,7 +26,7 @@ function addRow(file, isFolder = false) {
   problem.textContent = "";
   if (isFolder) refuse(row, "This is a folder. Drop the files that are in it.");
   else if (file.size > form.dataset.maxMb * MEGABYTE) {
-    refuse(row, `The file is ${describeSize(file.size)}; the limit is ${form.dataset.maxMb} MB. Split it.`);
+    refuse(row, `The file is ${(file.size / MEGABYTE).toFixed(1)} MB; the limit is ${form.dataset.maxMb} MB. Split it.`);
   } else waiting.set(row, file);
 }
 
