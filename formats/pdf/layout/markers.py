@@ -67,7 +67,7 @@ def _is_marker(line: Line, count: int, apart: bool) -> bool:
 
 
 def _item_after(marker: Line, rows: Rows[Line], surface: Surface) -> Line | None:
-    level = rows.between(marker.baseline - 0.3 * marker.size, marker.baseline + 0.3 * marker.size)
+    level = rows.between(marker.baseline - 0.3 * marker.size, marker.baseline + 0.7 * marker.size)
     item = min((line for line in level if line.box.x0 > marker.box.x1), key=lambda i: i.box.x0, default=None)
     if not item or item.box.x0 - marker.box.x1 > 2.6 * item.size or marker.size > 1.5 * item.size:
         return None
@@ -91,6 +91,9 @@ def _split_marker(line: Line) -> None:
         apart=gaps[count - 1] > max(0.7 * line.size, 1.5 * _usual_space(glyphs[count:], line.size)),
     ):
         return
+    spaced_like_a_word = gaps[count - 1] < 1.5 * _usual_space(glyphs[count:], line.size)
+    if spaced_like_a_word and glyphs[count - 1].text.isdigit() and glyphs[count].text.islower():
+        return  # "3.2 percent"
     # An initial, as in "J. Smith", is set off by no more than a space.
     if not glyphs[0].text.isupper() or count > 2 or gaps[count - 1] > 0.45 * line.size:
         line.glyphs = glyphs[count:]

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from formats.pdf.geometry import Box
+from formats.pdf.layout.endings import first_word_width
 from formats.pdf.layout.markers import is_certain
-from formats.pdf.layout.model import PROSE_WIDTH, SENTENCE_END, Page, Paragraph, Piece
-from formats.pdf.layout.paragraphs import first_word_width
+from formats.pdf.layout.model import PROSE_WIDTH, SENTENCE_END, Letters, Page, Paragraph, Piece
 
 MOST_PARTS = 8  # `rebuild` holds every page of a passage in memory.
 
@@ -84,7 +84,9 @@ class Block:
         indent = box.x1 - lines[0].box.x1 if backwards else lines[0].box.x0 - box.x0
         spare = lines[-1].box.x0 - column.x0 if backwards else column.x1 - lines[-1].box.x1
         unfinished = not SENTENCE_END.search(paragraph.text.rstrip()) or paragraph.text.endswith(":")
+        lower_case = paragraph.text.lstrip()[:1].islower()
         running = lines[-1].box.width > 0.5 * column.width and (len(lines) > 1 or column is not box)
+        is_body = column.width > 0.75 * PROSE_WIDTH * size and not _is_running_head(paragraph, page)
         return cls(
             page.index,
             index,
@@ -94,12 +96,15 @@ class Block:
             (paragraph.angle, style and style.family, style and style.bold and len(lines) < 4),
             size,
             column.width,
-            column.width > 0.75 * PROSE_WIDTH * size and not _is_running_head(paragraph, page),
+            is_body,
             len(lines) > 1 or bool(SENTENCE_END.search(paragraph.text)),
-            not is_certain(lines[0]) and indent < 0.6 * size and _is_outermost(paragraph, page, -1),
+            is_body
+            and not is_certain(lines[0])
+            and indent < 0.6 * size
+            and _is_outermost(paragraph, page, -1, 1.5 if lower_case else 1000),
             first_word_width(lines[0]),
-            spare if unfinished and running and _is_outermost(paragraph, page, 1) else None,
-            paragraph.text.lstrip()[:1].islower(),
+            spare if is_body and unfinished and running and _is_outermost(paragraph, page, 1, 1.5) else None,
+            lower_case,
             backwards,
         )
 
@@ -118,15 +123,15 @@ def _column(paragraph: Paragraph, page: Page) -> Box:
     return Box.around([box, min(alike, key=lambda other: abs(other.middle - box.middle))]) if alike else box
 
 
-def _is_outermost(paragraph: Paragraph, page: Page, direction: int) -> bool:
-    """Whether no text like it comes close above it (-1) or below it (1) in its column."""
-    box, size = paragraph.box, paragraph.size
+def _is_outermost(paragraph: Paragraph, page: Page, direction: int, ems: float) -> bool:
+    """Whether no text like it comes within `ems` above it (-1) or below it (1) in its column."""
+    box, size, width = paragraph.box, paragraph.size, _column(paragraph, page).width
     return not any(
         direction * (other.box.middle - box.middle) > 0
         and other.box.shared_width(box) > 0.5 * min(box.width, other.box.width)
-        and other.box.shared_height(box) > -1.5 * size
+        and other.box.shared_height(box) > -ems * size
         and other.size > 0.97 * size
-        and other.box.width < 1.6 * max(box.width, _column(paragraph, page).width)
+        and other.box.width < 1.6 * width
         and other.has_words
         and not _is_running_head(other, page)
         for other in page.paragraphs
@@ -169,9 +174,8 @@ def _continues(before: Block, block: Block) -> bool:
     if before.spare is None or not block.may_continue:
         return False
     widths = sorted((before.column_width, block.column_width))
-    if not block.lower_case and not (
-        block.is_sentences and widths[1] < 1.25 * widths[0] and before.size < 15
-    ):
+    same_column = PROSE_WIDTH * block.size < widths[0] and widths[1] < 1.25 * widths[0]
+    if not block.lower_case and not (block.is_sentences and same_column and _share_a_style(before, block)):
         return False
     if block.page == before.page:
         beside = block.box.x1 <= before.box.x0 if block.right_to_left else block.box.x0 >= before.box.x1
@@ -182,3 +186,12 @@ def _continues(before: Block, block: Block) -> bool:
         if not tall and before.box.height < 2.5 * block.size:
             return False
     return before.spare < block.first_word + (3 if block.lower_case else 0.6) * block.size
+
+
+def _share_a_style(before: Block, block: Block) -> bool:
+    """A heading, or a paragraph that opens with one, does not finish a sentence."""
+    last, first = (
+        next(piece.style for piece in pieces if isinstance(piece, Letters))
+        for pieces in (before.pieces[::-1], block.pieces)
+    )
+    return last.bold == first.bold and before.size < 15

@@ -23,7 +23,14 @@ def turn_vertical_glyphs(glyphs: list[Glyph]) -> None:
             in_rows |= {before, glyph}
         columns[-1].append(glyph)
     vertical = [glyph for column in columns if len(column) > 2 for glyph in column]
-    for glyph in wide if 2 * len(vertical) > len(wide) else vertical:
+    if 2 * len(vertical) > len(wide):  # Then two characters above each other are a column too.
+        pairs = (
+            pair
+            for pair in pairwise(wide)
+            if abs(boxes[pair[0]].centre - boxes[pair[1]].centre) < 0.6 * pair[0].size
+        )
+        vertical += [glyph for pair in pairs for glyph in pair]
+    for glyph in vertical:
         if glyph.angle == 0 and glyph not in in_rows:
             top, centre = glyph.baseline - EM_BOX_TOP * glyph.size, glyph.box.centre
             glyph.angle, glyph.x0, glyph.x1 = DOWNWARDS, top, top + glyph.size

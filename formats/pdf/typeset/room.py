@@ -24,7 +24,7 @@ class Room:
 def margins_of(page: Page, angle: float) -> Box:
     """The part of the page that is for text, in the frame of this angle."""
     view = page.view
-    used = Box.around(p.outer.through(view_to_frame(-p.angle)) for p in page.paragraphs)
+    used = Box.around(p.outer.through(view_to_frame(-p.angle)) for p in page.paragraphs if p.has_words)
     across = min(used.x0, view.x1 - used.x1, WIDEST_MARGIN * 2 * view.width)
     down = min(used.y0, view.y1 - used.y1, WIDEST_MARGIN * view.height)
     return view.grown(-max(0, across), -max(0, down)).through(view_to_frame(angle))
