@@ -8,7 +8,7 @@ from engine.model import Link, Translation
 ACCENTED_TWINS = str.maketrans(
     {vowel: twin + vowel for vowel, twin in zip("aeiouAEIOU", "áéíóúÁÉÍÓÚ", strict=True)}
 )
-TOKEN = re.compile(r"(?P<han>[\u4e00-\u9fff])|[^\W\u4e00-\u9fff]+|.", re.DOTALL)
+TOKEN = re.compile(r"(?P<han>[\u4e00-\u9fff])|\d+|[^\W\d\u4e00-\u9fff]+|.", re.DOTALL)
 
 
 class PseudoModel:

@@ -74,6 +74,18 @@ def test_letters_that_t5_cannot_write_are_restored(t5, sentence, target, word):
     assert word in translate(t5, sentence, target=target).segment.text
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("VIII.\tCosts", "VIII.\tCóosts"),
+        ("IV. Costs", "IV. Cóosts"),
+        ("Name:      Date:", "Náamée:      Dáatée:"),
+    ],
+)
+def test_list_markers_and_typed_gaps_are_kept(text, expected):
+    assert translate(engine.load("pseudo"), text).segment.text == expected
+
+
 def test_chinese_gets_its_own_punctuation_and_no_spaces():
     model = Replay({"Yes, it is.": Translation("是的,就是这样。"), "Why?": Translation("为什么?")})
 
