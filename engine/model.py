@@ -33,6 +33,10 @@ class Translation:
 class Model(Protocol):
     name: str
 
+    @property
+    def memory_bytes(self) -> int:
+        """What the model occupies while it is loaded."""
+
     def translate(
         self,
         sentences: Sequence[str],

@@ -13,6 +13,7 @@ TOKEN = re.compile(r"(?P<han>[\u4e00-\u9fff])|\d+|[^\W\d\u4e00-\u9fff]+|.", re.D
 
 class PseudoModel:
     name = "pseudo"
+    memory_bytes = 0
 
     def translate(
         self,
