@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 NOTES = {
     "scanned": "Left untranslated, as a scan or picture with no text layer: {}.",
     "garbled": "Left untranslated, because the fonts do not say which letters they show: {}.",
-    "partly garbled": "Some lines are left untranslated, because their fonts do not say which letters they show: {}.",
+    "partly garbled": "Some lines are left untranslated, because their fonts do not name their letters: {}.",
     "failed": "Left as it was, because it could not be read: {}.",
 }
 REFUSALS = {
@@ -48,7 +48,8 @@ def extract(source: Source) -> Extraction:
                 left[cause].append(index)
             if cause != "garbled":
                 blocks += found
-        if not blocks and (causes := [cause for cause in left if cause in REFUSALS]):
+        causes = [cause for cause in left if cause in REFUSALS]
+        if causes and (not blocks or sum(len(left[cause]) for cause in causes) == len(document.pages)):
             raise DocumentRefused(REFUSALS[max(causes, key=lambda cause: len(left[cause]))])
         passages = _passages(blocks)
         for number, label in enumerate(find_labels(document.objects)):
@@ -65,9 +66,10 @@ def _why_unreadable(page: Page, blocks: list[Block]) -> str | None:
         return "partly garbled"
     pictured = sum(max(0, box.width) * max(0, box.height) for box in page.content.pictures)
     share = pictured / (page.view.width * page.view.height)
-    # A scan with recognised text hidden in it may also bear a visible stamp.
+    # A scan may have recognised text hidden in it, or a visible stamp in its margin.
     hidden = sum(map(len, page.content.canvas.strings.values())) - len(glyphs)
-    return "scanned" if share > 0.4 and (not blocks or hidden > 100 + 2 * len(glyphs)) else None
+    stamped = share > 0.9 and all(not 0.08 < block.box.middle / page.view.height < 0.92 for block in blocks)
+    return "scanned" if share > 0.4 and (not blocks or stamped or hidden > 100 + 2 * len(glyphs)) else None
 
 
 def _passages(blocks: list[Block]) -> list[Passage]:

@@ -71,7 +71,7 @@ class SourceFont:
     def _name(self) -> str:
         """Some programs number their fonts, and the real name is only in the descriptor."""
         descendants = self.dictionary.get("/DescendantFonts")
-        owner = descendants[0] if isinstance(descendants, pikepdf.Array) else self.dictionary
+        owner: Any = descendants[0] if isinstance(descendants, pikepdf.Array) else self.dictionary
         names = [self.dictionary.get("/BaseFont"), owner.get("/FontDescriptor", {}).get("/FontName")]
         written = [name.unparse().decode("latin-1") for name in names if isinstance(name, pikepdf.Name)]
         return " ".join(dict.fromkeys(re.sub(r"^/(\w{6}\+)?", "", name) for name in written))

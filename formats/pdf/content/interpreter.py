@@ -2,7 +2,7 @@
 
 import math
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pikepdf
@@ -28,7 +28,7 @@ LONGEST_SHAPE = 16  # operators
 class State:
     matrix: Matrix
     clip: Box
-    paint: Paint = Paint()
+    paint: Paint = field(default_factory=Paint)
     group_opacity: float = 1.0
     font: SourceFont | None = None
     size: float = 0.0
@@ -149,7 +149,7 @@ class Interpreter:
         ):
             clip = state.clip.through(view_to_frame(glyphs[0].angle))
             for glyph in glyphs:
-                if glyph.size > 0.5 and clip.meets(glyph.box.grown(0.01, 0)):
+                if 0.5 < glyph.size < 2000 and clip.meets(glyph.box.grown(0.01, 0)):
                     glyph.order = len(self.content.glyphs)
                     self.content.glyphs.append(glyph)
 
@@ -182,8 +182,8 @@ class Interpreter:
                 placing = (font, character, state.paint, (a, b, c, d, x, y), -1000 * step, 0)
                 shown.append(Glyph(character.text, angle, x0, x1, baseline, size, *placing))
                 moved += step
-        offset = (0, moved * state.size) if font.vertical else (moved * across, 0)
-        self.text = multiply((1, 0, 0, 1, *offset), self.text)
+        x, y = (0, moved * state.size) if font.vertical else (moved * across, 0)
+        self.text = multiply((1, 0, 0, 1, x, y), self.text)
         return shown
 
     def _end_path(self, index: int, name: str, instruction: Any) -> None:
@@ -243,7 +243,7 @@ class Interpreter:
             for glyph in glyphs:
                 glyph.text = text if glyph is glyphs[0] else ""
 
-    def _show_object(self, index: int, shown: pikepdf.Stream) -> None:
+    def _show_object(self, index: int, shown: Any) -> None:
         state = self.state
         if self._hidden or self.layers.hides(shown.get("/OC")):
             return

@@ -7,6 +7,7 @@ from formats.pdf.layout.model import UNSPACED, Align, Paragraph
 from formats.pdf.layout.rows import Rows
 from formats.pdf.layout.surface import ART, Surface
 
+BY_LIKELIHOOD: tuple[Align, ...] = ("left", "centre", "right")
 NEIGHBOURHOOD = 9  # ems above and below
 
 
@@ -98,7 +99,7 @@ def _from_surroundings(
     if votes["left"] and votes["right"] and box.width > 12 * size:
         return "left"
     if votes:
-        return max(("left", "centre", "right"), key=lambda align: votes[align])  # type: ignore[return-value]
+        return max(BY_LIKELIHOOD, key=votes.__getitem__)
     if abs(box.centre - view.centre) < 0.012 * view.width or (walled and abs(left - right) < 0.3 * size + 1):
         return "centre"
     near_wall = right_kind == ART and right < size and left > 3 * right + size

@@ -107,6 +107,8 @@ def _ends(
         or _changes_style(above, line)
     ):
         return True
+    if _lead_in(line) and _lead_in(group[0]):
+        return True
     if HAN_ITEM.match(line.text) and UNSPACED.search(line.text) and (closed or above.text[-1] in "；;"):
         return True
     if not any(map(str.isalpha, above.text)) and len(group) == 1 and not runs_on(above, line):
@@ -145,6 +147,13 @@ def _ends(
     near = [*group[-3:], line, *filter(None, [following])]
     flowing = any(runs_on(*pair) for pair in pairwise(near)) and len(above.text.split()) > 2
     return not (hyphenated or flowing or in_prose) and _is_listed(above, line, column, word, surface)
+
+
+def _lead_in(line: Line) -> bool:
+    """Whether it opens with a label in a style of its own, as in "**Date:** 1 May"."""
+    styles = [piece.style for piece in line.pieces[:32] if isinstance(piece, Letters)]
+    colon = line.text.find(":", 2, 28)
+    return 0 < colon < len(styles) - 2 and styles[0] == styles[colon - 1] != styles[colon + 2]
 
 
 def _same_list(first: Line, line: Line) -> bool:

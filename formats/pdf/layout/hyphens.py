@@ -1,6 +1,7 @@
 """Joining lines into running text, and telling a broken word from a compound."""
 
 from collections.abc import Callable, Iterable
+from itertools import groupby, pairwise
 
 import regex
 
@@ -19,25 +20,31 @@ def join_lines(lines: list[list[Piece]]) -> list[Piece]:
         if joined:
             _close_line(joined, line[0])
         joined += line
-    return joined
+    merged: list[Piece] = []
+    for style, group in groupby(joined, lambda piece: piece.style if isinstance(piece, Letters) else None):
+        run = list(group)
+        merged += [Letters("".join(p.text for p in run if isinstance(p, Letters)), style)] if style else run
+    return merged
 
 
 def _close_line(pieces: list[Piece], following: Piece) -> None:
     last = pieces[-1]
-    after = following.text if isinstance(following, Letters) else ""
+    after = following.text[0] if isinstance(following, Letters) else ""
     if isinstance(last, Inline):
         style = next((p.style for p in [following, *reversed(pieces)] if isinstance(p, Letters)), None)
         if style and not UNSPACED.match(after):
             pieces.append(Letters(" ", style))
         return
-    tail = "".join(piece.text if isinstance(piece, Letters) else "x" for piece in pieces[-100:])
+    tail = "".join(piece.text if isinstance(piece, Letters) else "x" for piece in pieces[-100:])[-100:]
     attached = len(tail) > 1 and tail[-2] != " "
     if ADDRESS.search(tail) and not after.isupper():
         return
     if last.text[-1] in HYPHENS and attached:
         doubtful = tail[-2].isalpha() and after.isalpha()
         pieces[-1] = Letters(last.text[:-1] + (DOUBTFUL if doubtful else "-"), last.style)
-    elif not (UNSPACED.match(last.text[-1]) or UNSPACED.match(after) or (last.text in "—–/" and attached)):
+    elif not (
+        UNSPACED.match(last.text[-1]) or UNSPACED.match(after) or (last.text[-1] in "—–/" and attached)
+    ):
         pieces.append(Letters(" ", last.style))
 
 
@@ -51,7 +58,7 @@ def hyphen_settler(texts: Iterable[str]) -> Callable[[str], str]:
         for word in regex.findall(rf"[\p{{L}}{DOUBTFUL}-]+", text):
             if DOUBTFUL not in word:
                 parts = word.split("-")
-                words.update(parts, map("-".join, zip(parts, parts[1:], strict=False)))
+                words.update(parts, map("-".join, pairwise(parts)))
     proven = sum(left + right in words for left, right in breaks)
     hyphenates = proven > 0.15 * len(breaks)
 

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import regex
 
+from formats.pdf.content.fonts import UNKNOWN
 from formats.pdf.content.marks import Glyph, Shape
 from formats.pdf.geometry import Box, view_to_frame
 from formats.pdf.layout.model import Inline, Line
@@ -24,12 +25,11 @@ def attach_markers(lines: list[Line], shapes: list[Shape], surface: Surface) -> 
     for line in sorted(lines, key=lambda line: line.box.x0):
         if line.right_to_left:
             continue
-        if len(line.glyphs) <= 9 and _is_marker(line, len(line.glyphs), apart=True):
-            if item := _item_after(line, rows, surface):
-                item.marker = Inline(line.glyphs, line.angle, item.baseline)
-                absorbed.add(line)
-                continue
-        if not line.marker:
+        alone = len(line.glyphs) <= 9 and _is_marker(line, len(line.glyphs), apart=True)
+        if alone and (item := _item_after(line, rows, surface)):
+            item.marker = Inline(line.glyphs, line.angle, item.baseline)
+            absorbed.add(line)
+        elif not line.marker:
             _split_marker(line)
     lines = [line for line in lines if line not in absorbed]
     _attach_shapes(lines, shapes, surface)
@@ -83,7 +83,12 @@ def _split_marker(line: Line) -> None:
     glyphs = line.glyphs
     gaps = [b.x0 - a.x1 for a, b in pairwise(glyphs[:10])]
     count = next((index + 1 for index, gap in enumerate(gaps) if gap > 0.15 * line.size), 0)
-    if len(glyphs) > 1 and BULLET.fullmatch(glyphs[0].text) and glyphs[0].text != "\ufffd":
+    # An unknown glyph in the words' own font is more likely a ligature.
+    if (
+        len(glyphs) > 1
+        and BULLET.fullmatch(glyphs[0].text)
+        and (glyphs[0].text != UNKNOWN or (glyphs[1].text.isalpha() and glyphs[1].font is not glyphs[0].font))
+    ):
         count = 1
     if not count or not _is_marker(
         line,

@@ -65,6 +65,7 @@ class Line:
     shapes: list[Shape] = field(default_factory=list)  # underlines and fraction bars
     marker: Inline | None = None  # a bullet or a number before it
     pieces: list[Piece] = field(default_factory=list)  # in reading order
+    text: str = ""  # of the pieces, with U+FFFC for each object
     kept: bool = False  # a displayed formula or code
 
     def __post_init__(self) -> None:
@@ -83,10 +84,6 @@ class Line:
         self.first, self.last = min(g.order for g in glyphs), max(g.order for g in glyphs)
         top, bottom = self.baseline - ASCENT * self.size, self.baseline + DESCENT * self.size
         self.box: Box = Box(glyphs[0].x0, top, max(glyph.x1 for glyph in glyphs), bottom)
-
-    @property
-    def text(self) -> str:
-        return "".join(piece.text if isinstance(piece, Letters) else "\ufffc" for piece in self.pieces)
 
     @property
     def outer(self) -> Box:

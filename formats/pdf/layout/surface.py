@@ -1,5 +1,6 @@
 """A map of what is in the way on a page. It is read from a picture, so it sees what a reader sees."""
 
+import math
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -77,6 +78,8 @@ class Surface:
         height, width = self._cells.shape
         if angle == 0 and x0 >= 0 and y0 >= 0 and x1 < width - 1 and y1 < height - 1:
             return slice(y0 + 1, max(y0, y1) + 1), slice(x0 + 1, max(x0, x1) + 1)
+        furthest = round(math.hypot(width, height))
+        x0, y0, x1, y1 = (min(max(edge, -furthest), furthest) for edge in (x0, y0, x1, y1))
         cos, sin = frame_to_view(angle)[:2]
         across = np.arange(x0, x1, dtype=np.float32)[None, :] + 0.5
         down = np.arange(y0, y1, dtype=np.float32)[:, None] + 0.5

@@ -24,12 +24,22 @@ def read_line(line: Line, page: int, use: FontUse) -> None:
     spaced = _spaces(line)
     fixed = fixed_glyphs(line, spaced, use)
     pieces: list[Piece] = []
+    styles: dict[tuple[object, ...], Style] = {}
     for glyph in line.glyphs:
         previous = pieces[-1] if pieces else None
         if isinstance(previous, Inline) and glyph in fixed and not _may_break(previous, glyph, spaced):
             previous.glyphs.append(glyph)
             continue
-        style = _style(glyph, line, page)
+        look = (
+            glyph.font,
+            id(glyph.paint),
+            glyph.matrix[:4],
+            glyph.baseline,
+            glyph.underlined,
+            glyph.link,
+            not glyph.twins,
+        )
+        style = styles.get(look) or styles.setdefault(look, _style(glyph, line, page))
         if glyph in spaced and previous:
             pieces.append(Letters(" ", _space_style(previous, style)))
         if glyph in fixed:
@@ -39,6 +49,7 @@ def read_line(line: Line, page: int, use: FontUse) -> None:
     _give_bars(line, pieces)
     pieces = _compose_accents(pieces, line)
     line.pieces = _in_logical_order(pieces) if line.right_to_left else _turn_quoted_words(pieces)
+    line.text = "".join(p.text if isinstance(p, Letters) else "\ufffc" for p in line.pieces)
     line.kept = is_displayed(line, bool(fixed))
 
 

@@ -114,7 +114,8 @@ def set_stack(settings: Sequence[Setting], room: Room, step: Step) -> list[SetPa
         return [one.moved(shift) for one in found]
     if spare < 0:
         return [one.moved(max(-room.up, min(0, spare + room.down))) for one in found]
-    placed, shift = [], 0.0
+    placed: list[SetParagraph] = []
+    shift = 0.0
     for one in found:
         if placed and all(band.y1 <= one.top for band in room.bands):
             shift = min(max(shift, one.setting.paragraph.box.y0 - one.top), spare)

@@ -70,7 +70,9 @@ def set_page(page: Page, parts: list[Part]) -> SetPage:
         rooms = find_rooms(stack, bands[stack[0]], page, margins[stack[0].angle])
         return settings, *choose_step(settings, rooms)
 
-    least = _even_steps([(stack, fit(stack)[1]) for stack in stacks if any(p.is_prose for p in stack)])
+    least = _even_steps(
+        [(stack, fit(stack)[1]) for stack in stacks if any(p.is_prose or p.lines[0].marker for p in stack)]
+    )
     placed: dict[Paragraph, list[list[Placed]]] = {}
     tiny = False
     for stack in stacks:
