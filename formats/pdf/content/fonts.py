@@ -35,7 +35,8 @@ class SourceFont:
         self._font = mupdf.FzFont(mupdf.ll_fz_keep_font(loaded.font))
         self._codes = code_pattern(dictionary)
         self._characters: dict[bytes, Character] = {}
-        self._drawn_widths = _type3_widths(dictionary)
+        self.is_type3 = dictionary.get("/Subtype") == "/Type3"
+        self._drawn_widths = _type3_widths(dictionary) if self.is_type3 else {}
         # A Type 3 font draws in units of its own, so its nominal size may mean nothing.
         usual = mean([width for width in self._drawn_widths.values() if width > 0] or [0.5])
         self.em = 1.0 if 0.2 < usual < 1.5 else 2 * usual
@@ -46,7 +47,7 @@ class SourceFont:
 
     def ink(self, character: Character) -> Box:
         """The outline's bounds at size 1, with y upwards."""
-        if self._drawn_widths:
+        if self.is_type3:
             return Box(0, 0, 0, 0)
         glyph = mupdf.ll_pdf_font_cid_to_gid(self._loaded, character.cid)
         bounds = mupdf.fz_bound_glyph(self._font, glyph, mupdf.FzMatrix())
@@ -86,7 +87,7 @@ class SourceFont:
         metrics = mupdf.ll_pdf_lookup_vmtx if self.vertical else mupdf.ll_pdf_lookup_hmtx
         text = PRESENTATION_FORMS.sub(lambda c: unicodedata.normalize("NFKC", c[0]), self._text(number, cid))
         advance = self._drawn_widths.get(number, metrics(loaded, cid).w / 1000)
-        if text == UNKNOWN and self._drawn_widths and not loaded.to_unicode and 32 <= number < 127:
+        if text == UNKNOWN and self.is_type3 and not loaded.to_unicode and 32 <= number < 127:
             text = chr(number)  # TeX's bitmap fonts number their glyphs and do not name them.
         self._characters[code] = Character(code, text, advance, cid)
         return self._characters[code]
@@ -151,7 +152,5 @@ class SourceFonts:
 
 
 def _type3_widths(font: pikepdf.Object) -> dict[int, float]:
-    if font.get("/Subtype") != "/Type3":
-        return {}
     scale, first = float(font.FontMatrix[0]), int(font.FirstChar)
     return {code: float(width) * scale for code, width in enumerate(font.Widths.as_list(), first)}

@@ -21,7 +21,7 @@ SPACINGS = {"Tc": "letter_space", "Tw": "word_space", "Tz": "stretch", "TL": "le
 TEXT_MOVES = {"BT", "Tm", "Td", "TD", "T*"}
 SHOWS = {"Tj", "TJ", "'", '"'}
 DEEPEST_FORM = 16
-LONGEST_SHAPE = 16  # operators
+LONGEST_SHAPE = 40  # operators
 
 
 @dataclass(slots=True)

@@ -146,6 +146,7 @@ def _ends(
         return True  # Two indented lines: the first is a paragraph of its own.
     near = [*group[-3:], line, *filter(None, [following])]
     flowing = any(runs_on(*pair) for pair in pairwise(near)) and len(above.text.split()) > 2
+    flowing |= len(above.text.split()) > 6 and not closed
     return not (hyphenated or flowing or in_prose) and _is_listed(above, line, column, word, surface)
 
 

@@ -131,7 +131,7 @@ def _is_outermost(paragraph: Paragraph, page: Page, direction: int, ems: float) 
         and other.box.shared_width(box) > 0.5 * min(box.width, other.box.width)
         and other.box.shared_height(box) > -ems * size
         and other.size > 0.97 * size
-        and other.box.width < 1.6 * width
+        and (0.4 * width if direction > 0 else 0) < other.box.width < 1.6 * width
         and other.has_words
         and not _is_running_head(other, page)
         for other in page.paragraphs

@@ -21,7 +21,7 @@ from formats.pdf.layout.model import Line, Page, Paragraph
 from formats.pdf.layout.order import in_reading_order
 from formats.pdf.layout.paragraphs import find_paragraphs
 from formats.pdf.layout.rows import Rows
-from formats.pdf.layout.surface import ART, TEXT, Surface
+from formats.pdf.layout.surface import ART, LETTERING, TEXT, Surface
 from formats.pdf.layout.vertical import turn_vertical_glyphs
 from formats.pdf.layout.words import read_line
 
@@ -38,6 +38,7 @@ def read_page(document: Document, index: int) -> Page:
     if not content.glyphs:
         return Page(index, to_view, view, content, Surface.blank(), [], [])
     surface = Surface.of(drawn)
+    _claim_drawn_glyphs(content.glyphs, surface)
     _find_links(content.glyphs, source, to_view)
     turn_vertical_glyphs(content.glyphs)
     by_angle: dict[float, list[Glyph]] = defaultdict(list)
@@ -54,7 +55,7 @@ def read_page(document: Document, index: int) -> Page:
     read = partial(read_line, page=index, use=FontUse.of(content.glyphs))
     for line in (line for found in lines.values() for line in found):
         read(line)
-        mark_line(surface, line)
+        _mark_line(surface, line)
     paragraphs: list[Paragraph] = []
     for angle, found in sorted(lines.items(), key=lambda entry: -len(entry[1])):
         grouped = find_paragraphs(found, surface, read)
@@ -63,12 +64,27 @@ def read_page(document: Document, index: int) -> Page:
     return Page(index, to_view, view, content, surface, paragraphs, leaders)
 
 
-def mark_line(surface: Surface, line: Line) -> None:
+def _mark_line(surface: Surface, line: Line) -> None:
     if not line.is_watermark:
         surface.mark(line.angle, line.outer, TEXT)
     if line.kept:
         for glyph in line.glyphs:
             surface.mark(line.angle, glyph.ink, TEXT)
+
+
+def _claim_drawn_glyphs(glyphs: list[Glyph], surface: Surface) -> None:
+    """To MuPDF a Type 3 glyph that may set its own colour is artwork."""
+    drawn = [
+        glyph
+        for glyph in glyphs
+        if glyph.font.is_type3
+        and not surface.share(glyph.angle, glyph.box, LETTERING)
+        and surface.share(glyph.angle, glyph.box.grown(0, -0.2 * glyph.size), ART)
+        and glyph.text != " "
+    ]
+    for glyph in drawn:
+        surface.clear(glyph.angle, glyph.box.grown(1, 0.5), ART)
+        surface.mark(glyph.angle, glyph.box, LETTERING)
 
 
 def _to_view(page: pymupdf.Page) -> Matrix:
