@@ -38,6 +38,7 @@ class Traits:
     bold: bool
     italic: bool
     maths: bool
+    half_width: bool  # code, unless it is the Latin of a Chinese or Japanese font
     tex_roman: bool  # TeX takes a formula's digits and operator names from this font
 
 
@@ -48,16 +49,20 @@ def traits_of(
     bold = bold or bool(BOLD.search(name))
     italic = italic or bool(ITALIC.search(name) or flags & ITALIC_FLAG) or _has_long_f(letters)
     family = _family(name, letters, flags, bold, italic)
-    return Traits(family, bold, italic, bool(MATHS.search(name)), bool(re.match(r"CM(R|BX|SS)\d", name)))
+    maths, tex_roman = bool(MATHS.search(name)), bool(re.match(r"CM(R|BX|SS)\d", name))
+    return Traits(family, bold, italic, maths, 0.4 < _fixed_pitch(letters) <= 0.51, tex_roman)
+
+
+def _fixed_pitch(letters: dict[str, tuple[float, Box]]) -> float:
+    """The width that all letters have, or 0."""
+    advances = {round(advance, 2) for advance, _ in letters.values()}
+    telling = len(letters) > 5 and not letters.keys().isdisjoint("liI")
+    return min(advances) if telling and len(advances) == 1 else 0
 
 
 def _family(name: str, letters: dict[str, tuple[float, Box]], flags: int, bold: bool, italic: bool) -> Family:
-    advances = {round(advance, 2) for advance, _ in letters.values()}
     stems = [letters[letter][1] for letter in "liI" if letter in letters]
-    # The Latin letters of Chinese and Japanese fonts are all half an em wide, and are not code.
-    if MONO.search(name) or (
-        stems and len(letters) > 5 and len(advances) == 1 and 0.51 < min(advances) < 0.7
-    ):
+    if MONO.search(name) or 0.51 < _fixed_pitch(letters) < 0.7:
         return "mono"
     if COMPACT.search(name):
         return "compact"

@@ -60,7 +60,13 @@ class Endings:
         """In a table with no rules, a row shows by its term on the left or by its figures."""
         above, term = group[-1], self._mate(line, -1)
         painted_between = term and above.last < term.first < line.first < term.last + 8
-        if term and painted_between and term.box.width < 10 * line.size and not FIGURE.fullmatch(term.text):
+        in_margin = above.box.width > 28 * line.size and runs_on(above, line)
+        if (
+            term
+            and painted_between
+            and term.box.width < 10 * line.size
+            and not (in_margin or FIGURE.fullmatch(term.text))
+        ):
             return True
         return self._has_figure(line) and not runs_on(above, line) and any(map(self._has_figure, group[-4:]))
 
@@ -215,5 +221,7 @@ def _is_listed(above: Line, line: Line, column: Box, word: float, surface: Surfa
     last_word = above.text.split()[-1]
     tight = line.baseline - above.baseline < 1.22 * size
     heading = all(piece.style.bold for piece in above.pieces if isinstance(piece, Letters)) or size > 15
-    unfinished = last_word.islower() and (len(last_word) <= 3 or len(above.text.split()) > 3)
+    unfinished = (
+        last_word.isalpha() and last_word.islower() and (len(last_word) <= 3 or len(above.text.split()) > 3)
+    )
     return not (unfinished or (heading and (tight or size > 15) and not han))

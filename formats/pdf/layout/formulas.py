@@ -24,19 +24,25 @@ ORDINAL_ENDINGS = {"st", "nd", "rd", "th", "er", "re", "ème"}
 class FontUse:
     """What a page uses its fonts for."""
 
-    typewritten: bool  # Its prose is in a font that elsewhere means code.
+    code: frozenset[SourceFont]
+    typewritten: bool  # Its prose is in those fonts too.
     tex_body: bool  # Its prose is in the font that elsewhere means a formula's digits.
     wordless: frozenset[SourceFont]  # Publishers' symbol fonts claim that = is Z, but never spell a word.
 
     @classmethod
     def of(cls, glyphs: list[Glyph]) -> "FontUse":
-        traits = [g.font.traits for g in glyphs if g.text.isalpha() and not g.font.traits.maths]
+        fonts = [glyph.font for glyph in glyphs if glyph.text.isalpha() and not glyph.font.traits.maths]
+        east_asian = UNSPACED.search("".join(glyph.text for glyph in glyphs))
+        code = frozenset(
+            f for f in set(fonts) if f.traits.family == "mono" or (f.traits.half_width and not east_asian)
+        )
         runs: dict[SourceFont, list[str]] = defaultdict(list)
         for font, run in groupby(glyphs, lambda glyph: glyph.font):
             runs[font].append("".join(glyph.text for glyph in run))
         return cls(
-            sum(found.family == "mono" for found in traits) > 0.85 * len(traits),
-            sum(found.tex_roman for found in traits) > 0.2 * len(traits),
+            code,
+            sum(font in code for font in fonts) > 0.85 * len(fonts),
+            sum(font.traits.tex_roman for font in fonts) > 0.2 * len(fonts),
             frozenset(font for font, texts in runs.items() if len(runs) > 1 and _spell_nothing(texts)),
         )
 
@@ -47,7 +53,8 @@ def fixed_glyphs(line: Line, spaced: set[Glyph], use: FontUse) -> set[Glyph]:
         if not words or glyph in spaced or UNSPACED.search(words[-1][-1].text + glyph.text):
             words.append([])
         words[-1].append(glyph)
-    code = not use.typewritten or len(CODE_SIGN.findall(line.characters)) > len(words) / 3
+    is_prose = use.typewritten and len(CODE_SIGN.findall(line.characters)) <= len(words) / 3
+    code = frozenset() if is_prose else use.code
     symbols = {glyph for word in words for glyph in _symbols(word, line, use)}
     fixed = {glyph for word in words for glyph in _fixed_in_word(word, line, symbols, code)}
     # Operators and numbers between two parts of a formula belong to it.
@@ -62,7 +69,8 @@ def is_displayed(line: Line, has_fixed: bool) -> bool:
     """Whether a line that has been read is a formula or code, rather than words with some in them."""
     words = [word for word in WORD.findall(line.text) if not FUNCTIONS.fullmatch(word)]
     equation = "=" in line.characters and len(words) < 2 and sum(map(len, words)) < 0.25 * len(line.glyphs)
-    return equation or (has_fixed and not words)
+    abbreviations = all(len(word) == 3 and word.isupper() for word in words) and line.text.count("\ufffc") > 1
+    return equation or abbreviations or (has_fixed and not words)
 
 
 def _spell_nothing(texts: list[str]) -> bool:
@@ -79,8 +87,12 @@ def _symbols(word: list[Glyph], line: Line, use: FontUse) -> list[Glyph]:
         doubtful = letters
     else:
         doubtful = [glyph for glyph in word if glyph.font in use.wordless and glyph.text.isascii()]
-        rest = "".join(" " if glyph in doubtful else glyph.text for glyph in word) if doubtful else ""
-        if any(not FUNCTIONS.fullmatch(found) for found in regex.findall(r"\p{L}{2,}", rest)):
+        rest = (
+            "".join(" " if g in doubtful or g.size < 0.87 * line.size else g.text for g in word)
+            if doubtful
+            else ""
+        )
+        if any(not FUNCTIONS.fullmatch(found) for found in regex.findall(r"\p{Ll}{3,}|\p{Lu}{4,}", rest)):
             doubtful = []  # an ornate initial
     return doubtful + [
         glyph
@@ -104,7 +116,9 @@ def _is_variable(letter: Glyph, line: Line) -> bool:
     return sum(glyph.italic for glyph in near) < 2
 
 
-def _fixed_in_word(word: list[Glyph], line: Line, symbols: set[Glyph], code: bool) -> list[Glyph]:
+def _fixed_in_word(
+    word: list[Glyph], line: Line, symbols: set[Glyph], code: frozenset[SourceFont]
+) -> list[Glyph]:
     shifted = [
         g for g in word if g.size < 0.87 * line.size and abs(g.baseline - line.baseline) > 0.09 * line.size
     ]
@@ -116,7 +130,7 @@ def _fixed_in_word(word: list[Glyph], line: Line, symbols: set[Glyph], code: boo
         if glyph in shifted
         or glyph in symbols
         or UNKNOWN in glyph.text
-        or (code and glyph.font.traits.family == "mono" and glyph.text.isascii())
+        or (glyph.font in code and glyph.text.isascii())
     ]
     if not fixed:
         return []

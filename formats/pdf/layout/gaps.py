@@ -1,6 +1,5 @@
 """Telling the gap between two columns from a wide space between two words."""
 
-from collections import Counter
 from itertools import pairwise
 
 from formats.pdf.content.marks import Glyph
@@ -112,15 +111,24 @@ def split_at_tabs(lines: list[Line]) -> list[Line]:
         others = [other for other in near if abs(other.baseline - line.baseline) > 0.6 * line.size]
         starts = [other.glyphs[at].x0 for other in others for at in stops[other]]
         starts += [other.box.x0 for other in others if _has_left_mate(other, line, others)]
-        if stops[line]:  # A note in the margin ends just short of the column's edge.
-            column = rows.between(line.baseline - 20 * line.size, line.baseline + 20 * line.size)
-            edges = Counter(round(o.box.x0, 1) for o in column if o.box.width > 12 * line.size)
-            starts += [x for x, count in edges.items() if count > 2 and x > line.box.x0 + 2 * line.size]
         cuts = [
             at for at in stops[line] if any(abs(line.glyphs[at].x0 - x) < 0.04 * line.size for x in starts)
         ]
+        cuts = cuts or _after_margin_note(line, rows)
         split += [Line(line.glyphs[a:b]) for a, b in pairwise([0, *cuts, None])] if cuts else [line]
     return split
+
+
+def _after_margin_note(line: Line, rows: Rows[Line]) -> list[int]:
+    """A note in the margin may end just short of the column's edge."""
+    size = line.size
+    for at, (before, glyph) in enumerate(pairwise(line.glyphs[:24]), 1):
+        if glyph.x0 - before.x1 > 0.42 * size and 2 * size < glyph.x0 - line.box.x0 < 10 * size:
+            near = rows.between(line.baseline - 50 * size, line.baseline + 50 * size)
+            flush = [o for o in near if abs(o.box.x0 - glyph.x0) < 0.02 * size and o.box.width > 12 * size]
+            if len(flush) > 2 and before.text not in ".:":
+                return [at]
+    return []
 
 
 def _has_left_mate(other: Line, line: Line, near: list[Line]) -> bool:

@@ -17,6 +17,7 @@ ACCENTS = dict(
         strict=True,
     )
 )
+KASHIDA = "\u0640"  # only stretches an Arabic word to justify its line
 MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 
 
@@ -44,7 +45,7 @@ def read_line(line: Line, page: int, use: FontUse) -> None:
             pieces.append(Letters(" ", _space_style(previous, style)))
         if glyph in fixed:
             pieces.append(Inline([glyph], line.angle, line.baseline, link=style.link))
-        elif glyph.text:
+        elif glyph.text.strip(KASHIDA):
             pieces.append(Letters(glyph.text.replace("\u00ad", "-"), style))  # It is printed, so not soft.
     _give_bars(line, pieces)
     pieces = _compose_accents(pieces, line)
@@ -88,7 +89,12 @@ def _may_break(formula: Inline, glyph: Glyph, spaced: set[Glyph]) -> bool:
     last = formula.glyphs[-1]
     level = abs(glyph.baseline - formula.baseline) < 0.1 * glyph.size
     long = last.x1 - formula.glyphs[0].x0 > 4 * glyph.size
-    return level and (long or last.font.traits.family == "mono" or glyph.x0 - last.x1 > 0.6 * glyph.size)
+    return level and (
+        long
+        or last.font.traits.family == "mono"
+        or last.font.traits.half_width
+        or glyph.x0 - last.x1 > 0.6 * glyph.size
+    )
 
 
 def _style(glyph: Glyph, line: Line, page: int) -> Style:
