@@ -1,10 +1,16 @@
+from collections.abc import Container
 from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
 from documents.batches import Upload
+from documents.directions import offered_directions
 from documents.models import language_choices
+from engine.errors import EngineError
+from engine.languages import DIRECTIONS, LANGUAGES, Direction
+
+ASK_FOR_A_MODEL = "An administrator can add models with the command “verso models”."
 
 
 class UploadForm(forms.Form):
@@ -23,6 +29,31 @@ class UploadForm(forms.Form):
     batch = forms.UUIDField(required=False, widget=forms.HiddenInput)
     name = forms.CharField(required=False, max_length=500, widget=forms.HiddenInput)
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        try:
+            directions = offered_directions()
+            is_short = len(directions) < len(DIRECTIONS)
+            self.shortfall = f"Only languages that have a model are offered. {ASK_FOR_A_MODEL}" * is_short
+        except EngineError as error:
+            directions, self.shortfall = [], str(error)
+        self.targets_by_source: dict[str, list[str]] = {}
+        for source, target in directions:
+            self.targets_by_source.setdefault(source, []).append(target)
+        self._targets = {target for _, target in directions}
+        self._offer("source", self.targets_by_source)
+        self._offer("target", self._targets)
+
+    def _offer(self, field: str, codes: Container[str]) -> None:
+        """Only the widget is narrowed, so that a choice made on an older page is refused with its reason."""
+        widget = self.fields[field].widget
+        widget.choices = [(code, name) for code, name in widget.choices if not code or code in codes]
+
+    def _check_served(self, source: str, target: str) -> None:
+        if target not in (self.targets_by_source.get(source, ()) if source else self._targets):
+            wanted = Direction(source, target).in_words if source else LANGUAGES[target].name
+            raise forms.ValidationError(f"There is no model for {wanted}. {ASK_FOR_A_MODEL}")
+
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
         files: list[UploadedFile] = self.files.getlist("files")
@@ -30,6 +61,8 @@ class UploadForm(forms.Form):
             raise forms.ValidationError("Choose at least one file.")
         if data.get("source") and data["source"] == data.get("target"):
             raise forms.ValidationError("Choose two different languages.")
+        if data.get("target") and not data.get("batch"):  # A batch that has begun takes all its files.
+            self._check_served(data.get("source", ""), data["target"])
         own_name = data.get("name") if len(files) == 1 else ""
         data["uploads"] = [
             Upload(own_name or str(file.name), file, data.get("password", "")) for file in files

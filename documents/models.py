@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from accounts.models import User
 from engine.languages import LANGUAGES
+from engine.routing.route import Route
 from engine.text.segment import Segment
 from engine.text.translate import TranslatedSegment
 from formats.base import Passage
@@ -70,7 +71,7 @@ class Document(models.Model):
     name = models.TextField()
     size = models.PositiveBigIntegerField()
     source = models.CharField(max_length=10, choices=language_choices, blank=True)  # as chosen or detected
-    model = models.TextField(blank=True)
+    legs = models.JSONField(default=list)  # of the route; empty until it is chosen
     notes = models.JSONField(default=list)
 
     class Meta:
@@ -78,6 +79,10 @@ class Document(models.Model):
 
     def __str__(self) -> str:
         return f"Document {self.pk}"
+
+    @property
+    def route(self) -> Route:
+        return Route.from_json(self.legs)
 
     @property
     def extension(self) -> str:

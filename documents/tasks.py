@@ -76,9 +76,9 @@ def plan(job_id: int) -> Store:
 
     def store() -> None:
         Unit.objects.bulk_create(units)
-        document.source, document.model = chosen.source.code, chosen.model
+        document.source, document.legs = chosen.route.direction.source, chosen.route.to_json()
         document.notes = [*chosen.notes, *document.notes]
-        document.save(update_fields=["source", "model", "notes"])
+        document.save(update_fields=["source", "legs", "notes"])
 
     return store
 
@@ -87,8 +87,7 @@ def plan(job_id: int) -> Store:
 def translate(job_id: int, segment_ids: list[int]) -> Store:
     with _working_on(job_id) as document:
         segments = list(StoredSegment.objects.in_bulk(segment_ids).values())
-        chosen = steps.Plan(LANGUAGES[document.source], LANGUAGES[document.batch.target], document.model)
-        results = steps.translate([segment.passage.segment for segment in segments], chosen)
+        results = steps.translate([segment.passage.segment for segment in segments], document.route)
     for segment, result in zip(segments, results, strict=True):
         segment.translation, segment.incomplete = result.segment.to_json(), result.incomplete
 

@@ -2,7 +2,9 @@
 
 import os
 
+from engine.backend.settings import PREFIX as BACKEND_PREFIX
 from engine.model import Model
+from engine.models.chinese import ScriptConverter
 from engine.models.pseudo import PseudoModel
 from engine.models.store import ModelStore
 
@@ -12,9 +14,18 @@ os.environ.setdefault("GOMP_SPINCOUNT", "1000")
 
 
 def load(name: str, device: str | None = None) -> Model:
-    """Load `pseudo`, a folder, or a model on the hub. The device defaults to CUDA where there is one."""
+    """Load `pseudo`, `opencc`, `backend:NAME`, a folder, or a model on the hub.
+
+    The device defaults to CUDA where there is one.
+    """
     if name == PseudoModel.name:
         return PseudoModel()
+    if name == ScriptConverter.name:
+        return ScriptConverter()
+    if name.startswith(BACKEND_PREFIX):
+        from engine.backend.model import BackendModel
+
+        return BackendModel(name)
     folder = ModelStore.default().fetch(name)
 
     from engine.models.neural import NeuralModel

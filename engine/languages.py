@@ -1,6 +1,8 @@
-"""The languages that Verso knows by name."""
+"""The languages that Verso knows by name, and the directions between them."""
 
 from dataclasses import dataclass
+from itertools import permutations
+from typing import NamedTuple
 
 from engine.errors import EngineError
 
@@ -45,6 +47,31 @@ LANGUAGES = {
     )
 }
 TRADITIONAL_CHINESE = {"hant", "tw", "hk", "mo"}
+
+
+class Direction(NamedTuple):
+    source: str
+    target: str
+
+    def __str__(self) -> str:
+        return f"{self.source}-{self.target}"
+
+    @property
+    def in_words(self) -> str:
+        return f"{LANGUAGES[self.source].name} to {LANGUAGES[self.target].name}"
+
+
+DIRECTIONS = tuple(Direction(*pair) for pair in permutations(LANGUAGES, 2))
+
+
+def match_directions(pattern: str) -> list[Direction]:
+    """The directions meant by `de-fr`, `en-zh-Hant`, `en-*` or `*-*`; none if it is no such pattern."""
+    wanted = pattern.lower()
+    return [
+        Direction(source, target)
+        for source, target in DIRECTIONS
+        if wanted in (f"{source}-{target}".lower(), f"{source}-*".lower(), f"*-{target}".lower(), "*-*")
+    ]
 
 
 def find_language(tag: str) -> Language:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from documents.pipeline import steps
+from engine.routing.reuse import RememberingModel
 from engine.text.translate import TranslatedSegment
-from formats.base import Source
+from formats.base import Extraction, Source
 
 CHARACTERS_AT_ONCE = 30_000
 
@@ -17,21 +19,31 @@ class Outcome:
     notes: list[str]
 
 
-def translate_file(
-    source: Source,
-    request: steps.Request,
-    output: Path,
-    report: Callable[[float], None] = lambda share_done: None,
-) -> Outcome:
-    extraction = steps.extract(source, source.path.name)
-    passages = extraction.passages
-    plan = steps.plan(passages, request)
-    translated, done = dict[int, TranslatedSegment](), 0.0
-    for group in steps.share_out(passages, CHARACTERS_AT_ONCE):
-        report(done)
-        segments = [passages[index].segment for index in group.indexes]
-        translated.update(zip(group.indexes, steps.translate(segments, plan), strict=True))
-        done += group.share
-    in_order = [translated[index] for index in range(len(passages))]
-    notes = steps.rebuild(source, source.path.name, passages, in_order, plan.target, output)
-    return Outcome(plan, [*plan.notes, *extraction.notes, *notes])
+class FileTranslator:
+    """One file, into any number of languages. It is read once, and translated into English once."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._extraction: Extraction | None = None
+        self._first_model = cache(lambda name: RememberingModel(steps.pooled_model(name)))
+
+    @property
+    def has_read_file(self) -> bool:
+        return self._extraction is not None
+
+    def translate(
+        self, request: steps.Request, output: Path, report: Callable[[float], None] = lambda share_done: None
+    ) -> Outcome:
+        self._extraction = self._extraction or steps.extract(self.source, self.source.path.name)
+        passages = self._extraction.passages
+        plan = steps.plan(passages, request)
+        translated, done = dict[int, TranslatedSegment](), 0.0
+        for group in steps.share_out(passages, CHARACTERS_AT_ONCE):
+            report(done)
+            segments = [passages[index].segment for index in group.indexes]
+            results = steps.translate(segments, plan.route, self._first_model)
+            translated.update(zip(group.indexes, results, strict=True))
+            done += group.share
+        in_order = [translated[index] for index in range(len(passages))]
+        notes = steps.rebuild(self.source, self.source.path.name, passages, in_order, request.target, output)
+        return Outcome(plan, [*plan.notes, *self._extraction.notes, *notes])

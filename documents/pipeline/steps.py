@@ -1,17 +1,20 @@
 """Extract, plan, translate, rebuild. Each step takes values and returns values."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import engine
 from engine.errors import EngineError
-from engine.languages import Language
-from engine.models.catalogue import choose_model
-from engine.models.store import ModelStore
+from engine.languages import LANGUAGES, Direction, Language
+from engine.model import Model
+from engine.models.chinese import chinese_script
+from engine.routing.bridge import BridgedModel
+from engine.routing.pool import ModelPool, PooledModel
+from engine.routing.route import Route
+from engine.routing.router import Router
 from engine.text.detection import detect_language
 from engine.text.segment import Segment
 from engine.text.translate import TranslatedSegment, translate_segments
@@ -21,24 +24,21 @@ from formats.errors import DocumentRefused
 
 # What a step raises when the fault is in the file or the request. The message is written for the user.
 REFUSALS = (DocumentRefused, EngineError)
-MODELS_KEPT_LOADED = 2
 QUOTED_LENGTH = 60
 
-load_model = lru_cache(MODELS_KEPT_LOADED)(engine.load)
+_model_pool = cache(ModelPool.default)  # one for the process
 
 
 @dataclass(frozen=True)
 class Request:
     target: Language
     source: Language | None = None  # None: detect it
-    model: str = ""  # empty: the best in the catalogue
+    model: str = ""  # empty: the best route
 
 
 @dataclass(frozen=True)
 class Plan:
-    source: Language
-    target: Language
-    model: str
+    route: Route
     notes: tuple[str, ...] = ()
 
 
@@ -56,22 +56,24 @@ def extract(source: Source, name: str) -> Extraction:
 
 
 def plan(passages: Sequence[Passage], request: Request) -> Plan:
-    """Settle the source language and the model, which is downloaded if need be."""
-    source = request.source or detect_language([passage.segment.text for passage in passages])
+    """Settle the source language and the route, whose models are downloaded if need be."""
+    source = request.source or _detect_source([passage.segment.text for passage in passages])
+    direction = Direction(source.code, request.target.code)
     if request.model:
-        return Plan(source, request.target, request.model)
+        return Plan(Route.direct(direction, request.model))
     if source == request.target:
         raise DocumentRefused(
             f"The text is already in {source.name}. Choose another target language, "
             "or choose the source language if only a part is to be translated."
         )
-    choice = choose_model(source, request.target, ModelStore.default())
-    notes = (
-        [f"{choice.passed_over[0]} could not be downloaded, so {choice.model} was used."]
-        if choice.passed_over
-        else []
-    )
-    return Plan(source, request.target, choice.model, tuple(notes))
+    router = Router.default()
+    route = router.prepare(direction)
+    return Plan(route, tuple(router.note_fallback(route)))
+
+
+def _detect_source(paragraphs: list[str]) -> Language:
+    language = detect_language(paragraphs)
+    return chinese_script("".join(paragraphs)) if language.code == "zh" else language
 
 
 def share_out(passages: Sequence[Passage], characters: int) -> Iterator[Group]:
@@ -89,8 +91,20 @@ def share_out(passages: Sequence[Passage], characters: int) -> Iterator[Group]:
     yield Group(indexes, size / total)
 
 
-def translate(segments: Sequence[Segment], plan: Plan) -> list[TranslatedSegment]:
-    return translate_segments(segments, load_model(plan.model), plan.source, plan.target)
+def pooled_model(name: str) -> Model:
+    return PooledModel(_model_pool(), name)
+
+
+def translate(
+    segments: Sequence[Segment], route: Route, first_model: Callable[[str], Model] = pooled_model
+) -> list[TranslatedSegment]:
+    """`first_model` gives the model of the first leg, whose work several targets can share."""
+    first, *onward = route.legs
+    model = first_model(first.model)
+    for leg in onward:
+        model = BridgedModel(model, leg.source, pooled_model(leg.model))
+    source, target = route.direction
+    return translate_segments(segments, model, LANGUAGES[source], LANGUAGES[target])
 
 
 def rebuild(

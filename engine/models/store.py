@@ -2,33 +2,25 @@
 
 import logging
 import os
+import shutil
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 from urllib.parse import quote
 
-from engine.errors import ModelUnavailable
+from engine.errors import EngineError, ModelUnavailable
 from engine.home import verso_home
+from engine.models import hub
+from engine.models.files import CONFIG_FILE
+from engine.models.files import WEIGHT_FILES as WEIGHT_FILES
 
 log = logging.getLogger(__name__)
-os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # Only the names of models leave the building.
 
-WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")  # preferred first
-SMALL_FILES = (
-    "config.json",
-    "generation_config.json",
-    "tokenizer_config.json",
-    "spiece.model",
-    "source.spm",
-    "target.spm",
-    "vocab.json",
-    "target_vocab.json",
-)
-HUB_TIMEOUT_SECONDS = 15
-REFUSAL_STATUSES = (401, 403, 404)
 WAIT_AFTER_REFUSAL = 7 * 24 * 3600
-WAIT_AFTER_OUTAGE = 3600
+WAIT_AFTER_FAULT = 3600
+WHOLE_HUB = "*"  # stands for every model in a record of failure
 
 
 @dataclass(frozen=True)
@@ -39,80 +31,74 @@ class ModelStore:
     def default(cls) -> Self:
         return cls(Path(os.environ.get("VERSO_MODELS") or verso_home() / "models").expanduser().absolute())
 
-    def fetch(self, name: str) -> Path:
-        """The folder of a model's files, downloaded if need be."""
-        return self._find(name) or self._download(name)
-
-    def can_fetch(self, name: str) -> bool:
-        """Fetch a model, unless the hub has lately failed to give it."""
-        if self._find(name):
-            return True
-        failure = self._failure_record(name)
-        if failure.exists() and failure.stat().st_mtime > time.time():
-            return False
-        try:
-            self._download(name)
-        except ModelUnavailable as error:
-            log.info("%s", error)
-            return False
-        return True
-
-    def _find(self, name: str) -> Path | None:
+    def find(self, name: str) -> Path | None:
+        """The folder of a model's files, if they are on this machine."""
         for folder in (self.folder / name, Path(name)):
             if folder.is_dir():
                 return folder
-        return _find_in_hub_cache(name)
+        return hub.find_cached(name)
+
+    def fetch(self, name: str) -> Path:
+        """The folder of a model's files, downloaded if need be, whatever failed before."""
+        return self.find(name) or self._download(name)
+
+    def may_have(self, name: str) -> bool:
+        """Whether a model is here, or is not known to be out of reach. This never asks the hub."""
+        if self.find(name):
+            return True
+        return not (hub.is_offline() or self._failed_lately(name) or self._failed_lately(WHOLE_HUB))
+
+    def installed(self) -> dict[str, Path]:
+        """Each model on this machine, by name."""
+        configs = [*self.folder.glob(f"*/{CONFIG_FILE}"), *self.folder.glob(f"*/*/{CONFIG_FILE}")]
+        own = [config.parent.relative_to(self.folder).as_posix() for config in configs]
+        names = sorted({*own, *hub.cached_names()}, key=str.lower)
+        return {name: folder for name in names if not name.startswith(".") and (folder := self.find(name))}
+
+    def remove(self, name: str) -> None:
+        """Delete the copy that Verso uses. Of a linked folder, only the link goes."""
+        if name not in self.installed():
+            raise EngineError(f"The model {name} is not installed. `verso models list` shows those that are.")
+        own = self.folder / name
+        if own.is_symlink():
+            own.unlink()
+        elif own.is_dir():
+            shutil.rmtree(own)
+        else:
+            hub.remove_cached(name)
+
+    def forget_failures(self) -> None:
+        shutil.rmtree(self._failure_record(WHOLE_HUB).parent, ignore_errors=True)
 
     def _download(self, name: str) -> Path:
         try:
-            return _download_from_hub(name)
-        except Exception as error:  # The hub's client passes on its HTTP library's errors too.
-            status = getattr(getattr(error, "response", None), "status_code", None)
-            refused = status in REFUSAL_STATUSES
-            reason = f"the hub answered {status}" if status else str(error).partition("\n")[0].rstrip(".")
-            self._record_failure(name, reason, WAIT_AFTER_REFUSAL if refused else WAIT_AFTER_OUTAGE)
+            folder = hub.download(name)
+        except hub.DownloadFailed as error:
+            self._record_failure(name, error)
             raise ModelUnavailable(
-                f"The model {name} is not a folder, and could not be downloaded: {reason}. "
-                f"Check the name, or copy its files to {self.folder / name}."
+                f"The model {name} is not a folder, and could not be downloaded: {error}. "
+                f"Check the name, or install its files with `verso models add FOLDER --as {name}`."
             ) from error
+        with suppress(OSError):
+            self._failure_record(WHOLE_HUB).unlink()
+        return folder
 
     def _failure_record(self, name: str) -> Path:
         return self.folder / ".unavailable" / quote(name, safe="")
 
-    def _record_failure(self, name: str, reason: str, wait: float) -> None:
+    def _failed_lately(self, name: str) -> bool:
+        try:
+            return self._failure_record(name).stat().st_mtime > time.time()
+        except OSError:
+            return False
+
+    def _record_failure(self, name: str, error: hub.DownloadFailed) -> None:
         """The record's modification time says when to ask again."""
-        record = self._failure_record(name)
+        record = self._failure_record(WHOLE_HUB if error.failure is hub.Failure.UNREACHABLE else name)
+        wait = WAIT_AFTER_REFUSAL if error.failure is hub.Failure.REFUSED else WAIT_AFTER_FAULT
         try:
             record.parent.mkdir(parents=True, exist_ok=True)
-            record.write_text(f"{reason}\n", encoding="utf-8")
+            record.write_text(f"{error}\n", encoding="utf-8")
             os.utime(record, (time.time(), time.time() + wait))
-        except OSError as error:  # A folder of models may be mounted read-only.
-            log.warning("Could not record that %s is unavailable: %s", name, error)
-
-
-def _find_in_hub_cache(name: str) -> Path | None:
-    from huggingface_hub import try_to_load_from_cache
-    from huggingface_hub.errors import HFValidationError
-
-    try:
-        found = [try_to_load_from_cache(name, file) for file in WEIGHT_FILES]
-    except HFValidationError:
-        return None
-    folder = next((Path(path).parent for path in found if isinstance(path, str)), None)
-    # Another program may have cached the weights without the SentencePiece files.
-    has_tokenizer = folder and any((folder / file).exists() for file in ("spiece.model", "source.spm"))
-    return folder if has_tokenizer else None
-
-
-def _download_from_hub(name: str) -> Path:
-    from huggingface_hub import hf_hub_download, model_info
-
-    offered = {file.rfilename for file in model_info(name, timeout=HUB_TIMEOUT_SECONDS).siblings or ()}
-    weights = next((file for file in WEIGHT_FILES if file in offered), None)
-    if weights is None:
-        raise FileNotFoundError(f"it has neither {' nor '.join(WEIGHT_FILES)}")
-    log.warning("Downloading the model %s.", name)
-    for file in offered.intersection(SMALL_FILES):
-        hf_hub_download(name, file)
-    # The weights come last, so that an interrupted download is not taken for a whole model.
-    return Path(hf_hub_download(name, weights)).parent
+        except OSError as cause:  # A folder of models may be mounted read-only.
+            log.warning("Could not record that %s is unavailable: %s", name, cause)

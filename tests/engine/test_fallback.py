@@ -1,49 +1,25 @@
-"""Choosing a model when a hub on loopback refuses every download."""
-
-import os
-import subprocess
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+"""Choosing a model when a hub on loopback refuses downloads."""
 
 import pytest
 
-from engine.models.catalogue import ranked_models
 from engine.models.store import ModelStore
 from tests import samples
-from tests.site.server import VERSO
+from tests.engine.loopback import MODEL_FILES, run_verso, serving_hub
 
-
-class RefusingHub(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.asked.append(self.path)
-        self.send_error(403)
+M2M100 = "facebook/m2m100_418M"
 
 
 @pytest.fixture
 def hub():
-    with HTTPServer(("127.0.0.1", 0), RefusingHub) as server:
-        server.asked = []
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+    with serving_hub() as server:
         yield server
-        server.shutdown()
 
 
 @pytest.fixture
 def translate(hub, tmp_path):
     source = samples.text_file(tmp_path / "note.txt", ["The house is old."])
-    environment = os.environ | {
-        "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
-        "HF_HUB_CACHE": str(tmp_path / "cache"),
-        "HF_HUB_OFFLINE": "0",
-        "VERSO_MODELS": str(tmp_path / "models"),
-        "no_proxy": "127.0.0.1",
-    }
-
-    def run(target):
-        command = [VERSO, "translate", source, "--from", "en", "--to", target, "-o", tmp_path / "out.txt"]
-        return subprocess.run(command, env=environment, capture_output=True, text=True)
-
-    return run
+    options = ["--from", "en", "-o", tmp_path / "out.txt"]
+    return lambda target: run_verso(hub, tmp_path, "translate", source, "--to", target, *options)
 
 
 def install_t5(folder):
@@ -59,7 +35,7 @@ def test_the_next_model_is_taken_and_named_and_the_hub_is_asked_once(translate, 
     for run in runs:
         assert f"Helsinki-NLP/opus-mt-en-de could not be downloaded, so {samples.T5} was used" in run.stderr
     assert samples.text_of(tmp_path / "out.txt") == "Das Haus ist alt."
-    assert len(hub.asked) == 1
+    assert hub.asked == ["Helsinki-NLP/opus-mt-en-de", M2M100]
 
 
 def test_a_direction_with_no_model_says_where_to_put_one_and_that_works(translate, tmp_path):
@@ -73,9 +49,31 @@ def test_a_direction_with_no_model_says_where_to_put_one_and_that_works(translat
     assert "English to German by en-de" in accepted.stderr
 
 
-@pytest.mark.parametrize("language", ["de", "fr", "ro"])
-def test_opus_mt_comes_first_and_t5_last(language):
-    for direction, last in ((("en", language), samples.T5), ((language, "en"), "google/flan-t5-base")):
-        ranked = ranked_models(*direction)
-        assert ranked[0].startswith("Helsinki-NLP/opus-mt")
-        assert ranked[-1] == last
+def test_a_direct_model_that_cannot_be_had_gives_way_to_a_bridge(hub, tmp_path):
+    hub.models = {f"Helsinki-NLP/opus-mt-{leg}": MODEL_FILES for leg in ("zh-en", "en-de")}
+
+    run = run_verso(hub, tmp_path, "models", "pull", "zh-de")
+
+    assert "through English by Helsinki-NLP/opus-mt-zh-en, then Helsinki-NLP/opus-mt-en-de" in run.stdout
+    assert "Helsinki-NLP/opus-mt-zh-de could not be downloaded" in run.stderr
+
+
+def test_a_hub_that_cannot_be_reached_is_not_asked_for_other_models(translate, hub):
+    hub.hangs_up = True
+
+    translate("de")
+    asked = list(hub.asked)
+    translate("fr")
+
+    assert set(asked) == {"Helsinki-NLP/opus-mt-en-de"}
+    assert hub.asked == asked
+
+
+def test_a_refused_model_is_asked_for_again_when_it_is_pulled(translate, hub, tmp_path):
+    translate("ko")
+    hub.models[M2M100] = MODEL_FILES
+
+    assert (
+        f"English to Korean by {M2M100} is ready"
+        in run_verso(hub, tmp_path, "models", "pull", "en-ko").stdout
+    )

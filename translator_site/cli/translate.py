@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from documents.pipeline.files import translate_file
+from documents.pipeline.files import FileTranslator
 from documents.pipeline.names import translated_name
 from documents.pipeline.steps import REFUSALS, Request
 from engine.errors import EngineError
@@ -20,45 +20,65 @@ log = logging.getLogger(__name__)
 CLEAR_LINE = "\r\033[K"
 
 
-def _language(context: click.Context, option: click.Parameter, tag: str) -> Language | None:
+def _language(tag: str) -> Language:
     try:
-        return None if tag.lower() == "auto" and option.name == "source" else find_language(tag)
+        return find_language(tag)
     except EngineError as error:
         raise click.BadParameter(str(error)) from error
 
 
+def _source(context: click.Context, option: click.Parameter, tag: str) -> Language | None:
+    return None if tag.lower() == "auto" else _language(tag)
+
+
+def _targets(context: click.Context, option: click.Parameter, lists: tuple[str, ...]) -> list[Language]:
+    return list(dict.fromkeys(_language(tag) for tags in lists for tag in tags.split(",")))
+
+
 @click.command()
 @click.argument("inputs", nargs=-1, required=True, metavar="IN...", type=click.Path(path_type=Path))
-@click.option("--to", "target", required=True, metavar="LANG", callback=_language, help="Such as de or zh.")
-@click.option("--from", "source", default="auto", metavar="LANG", callback=_language, help="Default: detect.")
+@click.option(
+    "--to",
+    "targets",
+    required=True,
+    multiple=True,
+    metavar="LANG",
+    callback=_targets,
+    help="Such as de, or de,fr,zh.",
+)
+@click.option("--from", "source", default="auto", metavar="LANG", callback=_source, help="Default: detect.")
 @click.option("-o", "--output", metavar="OUT", help="A file or a folder. Default: beside each input.")
 @click.option("--model", default="", envvar="VERSO_MODEL", help="A hub name, a folder, or pseudo.")
 @click.option("--password", default="", envvar="VERSO_FILE_PASSWORD", help="Opens locked PDFs.")
 def translate(
     inputs: tuple[Path, ...],
-    target: Language,
+    targets: list[Language],
     source: Language | None,
     output: str | None,
     model: str,
     password: str,
 ) -> None:
     """Translate DOCX, PPTX, PDF and TXT files. A file that fails does not stop the others."""
-    request, limits = Request(target, source, model), Limits.from_environment()
+    limits = Limits.from_environment()
     place = Path(output) if output else None
     is_folder = place is None or place.is_dir() or not place.suffix or str(output).endswith(os.sep)
-    if len(inputs) > 1 and not is_folder:
-        raise click.BadParameter("Several inputs need a folder, not one file.", param_hint="-o")
+    if len(inputs) * len(targets) > 1 and not is_folder:
+        raise click.BadParameter("Several inputs or targets need a folder, not one file.", param_hint="-o")
     failures = 0
     for path in inputs:
-        try:
-            if place and not is_folder:
-                result = _checked_output(path, place)
-            else:
-                result = _free_output(path, place or path.parent, target)
-            _translate_one(Source(path, password, limits), request, result)
-        except Exception as error:
-            failures += 1
-            _say(f"{path}: {_explain(error)}")
+        translator = FileTranslator(Source(path, password, limits))
+        for target in targets:
+            try:
+                if place and not is_folder:
+                    result = _checked_output(path, place)
+                else:
+                    result = _free_output(path, place or path.parent, target)
+                _translate_one(translator, Request(target, source, model), result)
+            except Exception as error:
+                failures += 1
+                _say(f"{path}: {_explain(error)}")
+                if not translator.has_read_file:  # The other targets would fail alike.
+                    break
     sys.exit(1 if failures else 0)
 
 
@@ -75,15 +95,17 @@ def _free_output(path: Path, folder: Path, target: Language) -> Path:
     return folder / translated_name(path.name, target.code, lambda name: (folder / name).exists())
 
 
-def _translate_one(source: Source, request: Request, output: Path) -> None:
+def _translate_one(translator: FileTranslator, request: Request, output: Path) -> None:
+    source = translator.source
+
     def report(share_done: float) -> None:
         if sys.stderr.isatty():
             click.echo(f"{CLEAR_LINE}{source.path.name}: {share_done:.0%}", err=True, nl=False)
 
     source.path.stat()  # A mistyped input should leave no folder behind.
     output.parent.mkdir(parents=True, exist_ok=True)
-    outcome = translate_file(source, request, output, report)
-    _say(f"{source.path}: {outcome.plan.source.name} to {outcome.plan.target.name} by {outcome.plan.model}")
+    outcome = translator.translate(request, output, report)
+    _say(f"{source.path}: {outcome.plan.route}")
     for note in outcome.notes:
         _say(f"  Note: {note}")
     click.echo(click.format_filename(output))

@@ -1,0 +1,1 @@
+"""Translating on an OpenAI-compatible server, for the directions that an administrator routes to one."""

@@ -1,0 +1,62 @@
+"""Simplified and Traditional Chinese are one language, so OpenCC converts between them word by word."""
+
+from collections.abc import Container, Sequence
+from functools import cache
+
+from opencc import OpenCC
+
+from engine.errors import EngineError
+from engine.languages import LANGUAGES, Direction, Language, find_language
+from engine.model import Link, Translation
+
+# Taiwan's character forms, with the author's own vocabulary.
+CONVERSIONS = {Direction("zh", "zh-Hant"): "s2tw", Direction("zh-Hant", "zh"): "tw2s"}
+SAMPLE_LENGTH = 20_000
+
+
+class ScriptConverter:
+    name = "opencc"
+    memory_bytes = 0  # Its dictionaries stay loaded, outside the budget.
+
+    def translate(
+        self,
+        sentences: Sequence[str],
+        source: str,
+        target: str,
+        beam: int = 4,
+        align: Container[int] = (),
+    ) -> list[Translation]:
+        direction = Direction(find_language(source).code, find_language(target).code)
+        if direction not in CONVERSIONS:
+            raise EngineError(
+                f"The model {self.name} does not translate {direction.in_words}. "
+                "Name another, or let Verso choose."
+            )
+        converted = [_converter(CONVERSIONS[direction]).convert(sentence) for sentence in sentences]
+        return [
+            Translation(text, _links(len(sentence), len(text)) if index in align else ())
+            for index, (sentence, text) in enumerate(zip(sentences, converted, strict=True))
+        ]
+
+    def can_read(self, character: str) -> bool:
+        return True
+
+
+def chinese_script(text: str) -> Language:
+    """Text is in the script that conversion would change less."""
+    sample = "".join(filter(str.isalpha, text[:SAMPLE_LENGTH]))
+
+    def changes(conversion: str) -> int:
+        return sum(map(str.__ne__, sample, _converter(conversion).convert(sample)))
+
+    return LANGUAGES["zh-Hant" if changes("t2s") > changes("s2t") else "zh"]
+
+
+@cache
+def _converter(conversion: str) -> OpenCC:
+    return OpenCC(conversion)
+
+
+def _links(source_length: int, target_length: int) -> tuple[Link, ...]:
+    origins = (place * source_length // target_length for place in range(target_length))
+    return tuple(Link(origin, origin + 1, place, place + 1) for place, origin in enumerate(origins))

@@ -1,0 +1,1 @@
+"""From any language to any other: which models serve a direction, and running them as one."""
