@@ -13,10 +13,10 @@ from engine.models.store import ModelStore
 os.environ.setdefault("GOMP_SPINCOUNT", "1000")
 
 
-def load(name: str, device: str | None = None) -> Model:
+def load(name: str, device: str | None = None, precision: str | None = None) -> Model:
     """Load `pseudo`, `opencc`, `backend:NAME`, a folder, or a model on the hub.
 
-    The device defaults to CUDA where there is one.
+    The device and the precision default to the fastest here. With `float32`, the search is exact too.
     """
     if name == PseudoModel.name:
         return PseudoModel()
@@ -30,4 +30,4 @@ def load(name: str, device: str | None = None) -> Model:
 
     from engine.models.neural import NeuralModel
 
-    return NeuralModel.load(name, folder, device)
+    return NeuralModel.load(name, folder, device, precision)

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import islice
 
 import torch
@@ -23,34 +24,36 @@ PROBE_LENGTH = 8
 class Aligner:
     """Which heads follow the source differs by model, so they are found on first use."""
 
-    def __init__(self, network: Transformer, tokenizer: Tokenizer, start: int) -> None:
-        self._network, self._tokenizer, self._start = network, tokenizer, start
-        self._heads: dict[tuple[int, ...], Tensor] = {}  # by prompt: a (layers, heads) mask
+    def __init__(
+        self, network: Transformer, tokenizer: Tokenizer, prompt: list[int], opening: list[int]
+    ) -> None:
+        """The prompt comes before each source, and the opening before each target."""
+        self._network, self._tokenizer, self._prompt, self._opening = network, tokenizer, prompt, opening
 
-    def align(self, prompt: list[int], pairs: Sequence[Pair]) -> list[tuple[Link, ...]]:
+    def align(self, pairs: Sequence[Pair]) -> list[tuple[Link, ...]]:
         if not pairs:
             return []
-        if tuple(prompt) not in self._heads:
-            self._heads[tuple(prompt)] = self._find_heads(prompt)
-        heads = self._heads[tuple(prompt)]
-        attention = self._attention(prompt, pairs, len(heads))
-        return [_links(pair, weights[heads].mean(0)) for pair, weights in zip(pairs, attention, strict=True)]
-
-    def _attention(self, prompt: list[int], pairs: Sequence[Pair], layers: int | None) -> list[Tensor]:
-        """For each pair, (layers, heads, target, source) weights, without the prompt and special tokens."""
-        sources = [[*prompt, *source.ids, self._tokenizer.end] for source, _ in pairs]
-        targets = [[self._start, *target.ids] for _, target in pairs]
-        weights = torch.stack(list(islice(self._network.cross_attention(sources, targets), layers)), 1).cpu()
+        attention = self._attention(pairs, len(self._heads))
         return [
-            weights[row, :, :, 1 : 1 + len(target.ids), len(prompt) : len(prompt) + len(source.ids)]
-            for row, (source, target) in enumerate(pairs)
+            _links(pair, weights[self._heads].mean(0)) for pair, weights in zip(pairs, attention, strict=True)
         ]
 
-    def _find_heads(self, prompt: list[int]) -> Tensor:
-        """The heads that best track names and numbers, which any model copies. Later layers are cut off."""
+    def _attention(self, pairs: Sequence[Pair], layers: int | None) -> list[Tensor]:
+        """For each pair, (layers, heads, target, source) weights, without the prompt and special tokens."""
+        sources = [[*self._prompt, *source.ids, self._tokenizer.end] for source, _ in pairs]
+        targets = [[*self._opening, *target.ids] for _, target in pairs]
+        by_layer = islice(self._network.cross_attention(sources, targets), layers)
+        return [
+            torch.stack(weights)[:, :, len(self._opening) :, len(self._prompt) : -1]
+            for weights in zip(*by_layer, strict=True)
+        ]
+
+    @cached_property
+    def _heads(self) -> Tensor:
+        """A (layers, heads) mask of those that best track copied names and numbers, less unused layers."""
         pairs = self._probe_pairs()
         hits = []
-        for (source, target), weights in zip(pairs, self._attention(prompt, pairs, None), strict=True):
+        for (source, target), weights in zip(pairs, self._attention(pairs, None), strict=True):
             copied = torch.tensor([[ours == theirs for theirs in source.pieces] for ours in target.pieces])
             hits.append(((weights * copied).sum(-1) / weights.sum(-1).clamp(min=1e-9)).mean(-1))
         scores = torch.stack(hits).sum(0)  # (layers, heads)

@@ -2,14 +2,23 @@
 
 from dataclasses import dataclass
 
+MAX_POSITIONS = 512
+
 
 @dataclass(frozen=True)
 class StackShape:
-    vocabulary: int
     layers: int
     heads: int
     head_width: int
-    hidden_width: int
+    scaled_attention: bool = True
+
+    @property
+    def inner_width(self) -> int:
+        return self.heads * self.head_width
+
+    @property
+    def attention_scale(self) -> float:
+        return self.head_width**-0.5 if self.scaled_attention else 1.0
 
 
 @dataclass(frozen=True)
@@ -25,11 +34,10 @@ class Architecture:
     decoder: StackShape
     activation: str
     gated: bool = False
-    biased: bool = True
     pre_norm: bool = False  # and a final norm on each stack
     rms_norm: bool = False
     norm_epsilon: float = 1e-5
     relative_positions: RelativePositions | None = None  # sinusoids if None
-    scaled_attention: bool = True
+    fairseq_sinusoids: bool = False
     embedding_scale: float = 1.0
-    output_scale: float = 1.0
+    overflows_float16: bool = False

@@ -1,27 +1,25 @@
 """Reading a checkpoint's files."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
 from safetensors.torch import load_file
-from torch import Tensor
 
+from engine.kernels.reference import Weights
 from engine.models.architecture import Architecture
 from engine.models.store import WEIGHT_FILES
 from engine.models.tokenizer import Tokenizer
 from engine.search.beam import SearchRules
 
-Weights = dict[str, Tensor]
-
 
 @dataclass(frozen=True)
 class Checkpoint:
     architecture: Architecture
-    weights: Weights  # under the Transformer's own names
+    rename: Callable[[Weights], Weights]  # from the file's names to the Transformer's
     tokenizer: Tokenizer
     rules: SearchRules
 
@@ -30,14 +28,18 @@ def read_json(path: Path, optional: bool = False) -> dict[str, Any]:
     return {} if optional and not path.exists() else json.loads(path.read_bytes())
 
 
-def read_weights(folder: Path) -> Weights:
-    safetensors, pickled = (folder / name for name in WEIGHT_FILES)
-    if safetensors.exists():
-        weights = load_file(safetensors)
-    elif pickled.exists():
-        weights = torch.load(pickled, map_location="cpu", weights_only=True)
+def weights_file(folder: Path) -> Path:
+    for name in WEIGHT_FILES:
+        if (folder / name).exists():
+            return folder / name
+    raise FileNotFoundError(f"it has neither {' nor '.join(WEIGHT_FILES)}")
+
+
+def read_weights(file: Path) -> Weights:
+    if file.suffix == ".safetensors":
+        weights = load_file(file)
     else:
-        raise FileNotFoundError(f"it has neither {safetensors.name} nor {pickled.name}")
+        weights = torch.load(file, map_location="cpu", weights_only=True)
     return {name: tensor.float() for name, tensor in weights.items()}
 
 

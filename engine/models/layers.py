@@ -1,99 +1,71 @@
-"""The blocks of a Transformer layer."""
+"""The blocks of a Transformer layer. Each is a residual branch; the stack adds it on and norms the sum."""
 
 from collections.abc import Callable
 from functools import partial
 
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
-from engine.kernels import reference
+from engine.kernels.reference import Kernels, Sight, Weights
 from engine.models.architecture import Architecture, StackShape
 
 ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
-    "relu": functional.relu,
-    "swish": functional.silu,
-    "silu": functional.silu,
+    "relu": functional.relu_,
+    "swish": partial(functional.silu, inplace=True),
+    "silu": partial(functional.silu, inplace=True),
     "gelu": functional.gelu,
     "gelu_new": partial(functional.gelu, approximate="tanh"),
 }
 
 
-def make_norm(architecture: Architecture) -> nn.Module:
-    norm = nn.RMSNorm if architecture.rms_norm else nn.LayerNorm
-    return norm(architecture.width, eps=architecture.norm_epsilon)
+class FeedForward:
+    def __init__(self, kernels: Kernels, architecture: Architecture, weights: Weights, name: str) -> None:
+        self._gated, self._activation = architecture.gated, ACTIVATIONS[architecture.activation]
+        self._input, self._output = (
+            kernels.linear(weights, f"{name}.{part}") for part in ("input", "output")
+        )
 
-
-class Block(nn.Module):
-    """A residual branch that ends in a linear map, with its norm before or after it."""
-
-    def __init__(self, architecture: Architecture, inner_width: int) -> None:
-        super().__init__()
-        self.pre_norm = architecture.pre_norm
-        self.norm = make_norm(architecture)
-        self.output = nn.Linear(inner_width, architecture.width, architecture.biased)
-
-    def enter(self, states: Tensor) -> Tensor:
-        return self.norm(states) if self.pre_norm else states
-
-    def leave(self, states: Tensor, inner: Tensor) -> Tensor:
-        states = states + self.output(inner)
-        return states if self.pre_norm else self.norm(states)
-
-
-class FeedForward(Block):
-    def __init__(self, architecture: Architecture, shape: StackShape) -> None:
-        super().__init__(architecture, shape.hidden_width)
-        self.gated = architecture.gated
-        self.activation = ACTIVATIONS[architecture.activation]
-        self.input = nn.Linear(architecture.width, shape.hidden_width * (1 + self.gated), architecture.biased)
-
-    def forward(self, states: Tensor) -> Tensor:
-        hidden = self.input(self.enter(states))
-        if self.gated:
+    def __call__(self, states: Tensor) -> Tensor:
+        hidden = self._input(states)
+        if self._gated:
             gate, linear = hidden.chunk(2, -1)
-            return self.leave(states, self.activation(gate) * linear)
-        return self.leave(states, self.activation(hidden))
+            return self._output(self._activation(gate) * linear)
+        return self._output(self._activation(hidden))
 
 
-class Attention(Block):
-    def __init__(self, architecture: Architecture, shape: StackShape) -> None:
-        super().__init__(architecture, shape.heads * shape.head_width)
-        self.shape = shape
-        self.scale = shape.head_width**-0.5 if architecture.scaled_attention else 1.0
+class SelfAttention:
+    def __init__(self, kernels: Kernels, shape: StackShape, weights: Weights, name: str) -> None:
+        self._kernels, self._shape = kernels, shape
+        self._query_key_value = kernels.linear(weights, f"{name}.query_key_value")
+        self._output = kernels.linear(weights, f"{name}.output")
 
-    def projection(self, architecture: Architecture, count: int) -> nn.Linear:
-        return nn.Linear(architecture.width, count * self.output.in_features, architecture.biased)
+    def __call__(
+        self,
+        states: Tensor,
+        sight: Sight,
+        by_offset: Tensor | None,
+        past: tuple[Tensor, Tensor] | None = None,
+    ) -> Tensor:
+        """The rows see each other, or else `past`: a memory, and their own places in it."""
+        projected = self._query_key_value(states)
+        memory = projected[:, self._shape.inner_width :].to(self._kernels.memory_dtype).contiguous()
+        if past:
+            memory = past[0].index_copy_(0, past[1], memory)
+        shape = self._shape
+        return self._output(
+            self._kernels.attend(projected, memory, sight, shape.heads, shape.attention_scale, by_offset)
+        )
 
-    def split_heads(self, projected: Tensor) -> Tensor:
-        """(batch, length, count * heads * d) to (count, batch, heads, length, d)."""
-        return projected.unflatten(-1, (-1, self.shape.heads, self.shape.head_width)).permute(2, 0, 3, 1, 4)
 
+class CrossAttention:
+    def __init__(self, kernels: Kernels, shape: StackShape, weights: Weights, name: str) -> None:
+        self._kernels, self._shape = kernels, shape
+        self.query, self.key_value, self._output = (
+            kernels.linear(weights, f"{name}.{part}") for part in ("query", "key_value", "output")
+        )
 
-class SelfAttention(Attention):
-    def __init__(self, architecture: Architecture, shape: StackShape) -> None:
-        super().__init__(architecture, shape)
-        self.query_key_value = self.projection(architecture, 3)
-
-    def forward(self, states: Tensor, bias: Tensor, with_past: Callable[[Tensor], Tensor] | None) -> Tensor:
-        projected = self.split_heads(self.query_key_value(self.enter(states)))
-        keys_values = with_past(projected[1:]) if with_past else projected[1:]
-        return self.leave(states, reference.attend(projected[0], keys_values, bias, self.scale))
-
-
-class CrossAttention(Attention):
-    def __init__(self, architecture: Architecture, shape: StackShape) -> None:
-        super().__init__(architecture, shape)
-        self.query = self.projection(architecture, 1)
-        self.key_value = self.projection(architecture, 2)
-
-    def read(self, encoded: Tensor) -> Tensor:
-        return self.split_heads(self.key_value(encoded)).contiguous()
-
-    def weights(self, states: Tensor, keys_values: Tensor, bias: Tensor) -> Tensor:
-        return reference.attention_weights(self._queries(states), keys_values[0], bias, self.scale)
-
-    def forward(self, states: Tensor, keys_values: Tensor, bias: Tensor) -> Tensor:
-        return self.leave(states, reference.attend(self._queries(states), keys_values, bias, self.scale))
-
-    def _queries(self, states: Tensor) -> Tensor:
-        return self.split_heads(self.query(self.enter(states)))[0]
+    def __call__(self, queries: Tensor, memory: Tensor, sight: Sight) -> Tensor:
+        shape = self._shape
+        return self._output(
+            self._kernels.attend(queries, memory, sight, shape.heads, shape.attention_scale, None)
+        )

@@ -6,10 +6,11 @@ from typing import Any
 
 import torch
 
+from engine.kernels.reference import Weights
 from engine.languages import LANGUAGES, Language
 from engine.models.architecture import Architecture, StackShape
-from engine.models.checkpoint import Checkpoint, Weights, read_json, read_weights, rename
-from engine.models.tokenizer import Tokenizer, Vocabulary, read_splitter
+from engine.models.checkpoint import Checkpoint, read_json, rename
+from engine.models.tokenizer import Tokenizer, Vocabulary, pieces_of, read_splitter
 from engine.search.beam import SearchRules
 
 ENCODER_MODULES = {
@@ -26,6 +27,7 @@ DECODER_MODULES = ENCODER_MODULES | {
     "cross_attention.output": ("encoder_attn.out_proj",),
     "cross_attention.norm": ("encoder_attn_layer_norm",),
 }
+NEVER = -3e4  # a logit that float16 can hold
 KNOWN_ALIASES = {alias for language in LANGUAGES.values() for alias in language.aliases}
 
 
@@ -37,10 +39,11 @@ class MarianTokenizer(Tokenizer):
         source_ids = read_json(folder / "vocab.json")
         separate = self._settings.get("separate_vocabs")
         target_ids = read_json(folder / "target_vocab.json") if separate else source_ids
-        super().__init__(
+        self._vocabularies = (
             Vocabulary(read_splitter(folder / "source.spm"), source_ids),
             Vocabulary(read_splitter(folder / "target.spm"), target_ids),
         )
+        super().__init__(*self._vocabularies)
         self._target_tokens = {
             piece[2:-2]: token
             for piece, token in source_ids.items()
@@ -59,37 +62,43 @@ class MarianTokenizer(Tokenizer):
             ([self._target_tokens[alias]] for alias in target.aliases if alias in self._target_tokens), None
         )
 
+    def shortlist(self) -> list[int] | None:
+        """A joint vocabulary also holds the source language's words, which the model never writes."""
+        source, target = (set(pieces_of(side.splitter)) for side in self._vocabularies)
+        # A character that SentencePiece lacks is passed on as it is, so any of them may have been taught.
+        unused = {piece for piece in source - target if len(piece) > 1}
+        return sorted(token for piece, token in self._vocabularies[1].ids.items() if piece not in unused)
+
 
 def read_marian(folder: Path, config: dict[str, Any]) -> Checkpoint:
-    width, vocabulary = config["d_model"], config["vocab_size"]
-    shared = config.get("share_encoder_decoder_embeddings", True)
     architecture = Architecture(
-        width=width,
-        encoder=_stack_shape(config, "encoder", vocabulary),
-        decoder=_stack_shape(config, "decoder", vocabulary if shared else config["decoder_vocab_size"]),
+        width=config["d_model"],
+        encoder=stack_shape(config, "encoder"),
+        decoder=stack_shape(config, "decoder"),
         activation=config["activation_function"],
-        embedding_scale=math.sqrt(width) if config["scale_embedding"] else 1.0,
+        embedding_scale=math.sqrt(config["d_model"]) if config["scale_embedding"] else 1.0,
     )
     # Older checkpoints keep the generation settings in config.json.
     generation = config | read_json(folder / "generation_config.json", optional=True)
-    rules = SearchRules(
-        start=generation["decoder_start_token_id"],
-        end=generation["eos_token_id"],
-        banned=(generation["pad_token_id"],),
-        renormalise=bool(generation.get("renormalize_logits")),
-    )
-    return Checkpoint(
-        architecture, _rename(read_weights(folder), architecture), MarianTokenizer(folder), rules
-    )
+    padding = generation["pad_token_id"]
+    rules = SearchRules(generation["decoder_start_token_id"], generation["eos_token_id"], banned=padding)
+
+    def rename_all(weights: Weights) -> Weights:
+        renamed = rename_layers(architecture, weights, config.get("share_encoder_decoder_embeddings", True))
+        bias = weights.get("final_logits_bias", torch.zeros(len(renamed["output.weight"]))).flatten().clone()
+        if generation.get("renormalize_logits"):  # The other tokens share the banned one's probability.
+            bias[padding] = NEVER
+        return renamed | {"output.bias": bias}
+
+    return Checkpoint(architecture, rename_all, MarianTokenizer(folder), rules)
 
 
-def _stack_shape(config: dict[str, Any], stack: str, vocabulary: int) -> StackShape:
+def stack_shape(config: dict[str, Any], stack: str) -> StackShape:
     heads = config[f"{stack}_attention_heads"]
-    layers, hidden_width = config[f"{stack}_layers"], config[f"{stack}_ffn_dim"]
-    return StackShape(vocabulary, layers, heads, config["d_model"] // heads, hidden_width)
+    return StackShape(config[f"{stack}_layers"], heads, config["d_model"] // heads)
 
 
-def _rename(weights: Weights, architecture: Architecture) -> Weights:
+def rename_layers(architecture: Architecture, weights: Weights, shared: bool) -> Weights:
     renamed = {}
     for stack, shape, modules in (
         ("encoder", architecture.encoder, ENCODER_MODULES),
@@ -102,7 +111,6 @@ def _rename(weights: Weights, architecture: Architecture) -> Weights:
         for layer in range(shape.layers):
             renamed |= rename(weights, modules, f"{stack}.layers.{layer}", f"model.{stack}.layers.{layer}")
     renamed["output.weight"] = weights.get("lm_head.weight", renamed["decoder.embedding"])
-    renamed["output.bias"] = weights.get(
-        "final_logits_bias", torch.zeros(architecture.decoder.vocabulary)
-    ).flatten()
+    if shared:
+        del renamed["decoder.embedding"]
     return renamed

@@ -2,8 +2,8 @@
 
 import pickle
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Self
 
@@ -11,27 +11,30 @@ import torch
 from safetensors import SafetensorError
 
 from engine.errors import EngineError
+from engine.kernels.choice import choose_kernels
+from engine.kernels.reference import Kernels, Weights
 from engine.languages import find_language
 from engine.model import Gap, Link, Translation
 from engine.models.alignment import Aligner
+from engine.models.architecture import MAX_POSITIONS
 from engine.models.checkpoint import Checkpoint, read_json
+from engine.models.m2m100 import read_m2m100
 from engine.models.marian import read_marian
 from engine.models.t5 import read_t5
 from engine.models.tokenizer import Tokenized
 from engine.models.transformer import Transformer
+from engine.models.weights import load_weights
 from engine.search.batching import length_sorted_batches
-from engine.search.beam import Hypothesis, beam_search
+from engine.search.beam import BeamSearch, Room, Task
 from engine.search.chunks import split_long
 
-FAMILIES = {"marian": read_marian, "t5": read_t5}
-MAX_OUTPUT_TOKENS = 511  # with the start token, the 512 positions that these models know
-BATCH_ROWS = {"cpu": 256, "cuda": 1024}  # sentences times beams
-TOKENS_PER_ROW = 40
+FAMILIES = {"marian": read_marian, "t5": read_t5, "m2m_100": read_m2m100}
+DAMAGE = (OSError, ValueError, KeyError, RuntimeError, EOFError, pickle.UnpicklingError, SafetensorError)
 
 
 def output_limit(source_tokens: int) -> int:
     """Room for any real translation, so that only a loop reaches it."""
-    return min(MAX_OUTPUT_TOKENS, 3 * source_tokens + 12)
+    return min(MAX_POSITIONS - 1, 3 * source_tokens + 12)
 
 
 @dataclass(frozen=True)
@@ -41,37 +44,31 @@ class Chunk:
     sentence: int
     source: Tokenized
     input: list[int]  # with the prompt and the end token
+    needs_links: bool
 
 
 class NeuralModel:
-    def __init__(self, name: str, checkpoint: Checkpoint, device: torch.device) -> None:
-        self.name = name
-        self.tokenizer, self.rules = checkpoint.tokenizer, checkpoint.rules
-        self.network = _build_network(checkpoint, device)
-        self._aligner = Aligner(self.network, self.tokenizer, self.rules.start)
+    def __init__(self, name: str, checkpoint: Checkpoint, kernels: Kernels, weights: Weights) -> None:
+        self.name, self.kernels, self.tokenizer = name, kernels, checkpoint.tokenizer
+        # In full precision the search is exact too.
+        self.rules = replace(checkpoint.rules, prune=kernels.precision != "float32")
+        self.network = Transformer(kernels, checkpoint.architecture, weights)
+        self.memory_bytes = sum(weight.nbytes for weight in weights.values())
+        self._aligners: dict[tuple[str, str], Aligner] = {}
         self._can_read = cache(self.tokenizer.can_read)
 
     @classmethod
-    def load(cls, name: str, folder: Path, device: str | None = None) -> Self:
-        if device is None:
-            device = "cuda" if torch.cuda.is_available() else "cpu"
-        elif device.startswith("cuda") and not torch.cuda.is_available():
-            raise EngineError("PyTorch sees no CUDA device. Install its CUDA build, or use the device cpu.")
+    def load(cls, name: str, folder: Path, device: str | None = None, precision: str | None = None) -> Self:
+        kernels = choose_kernels(device, precision)
         try:
             config = read_json(folder / "config.json")
             if (family := config.get("model_type")) not in FAMILIES:
                 raise EngineError(
-                    f"The model {name} is of type {family}; Verso runs Marian (OPUS-MT) and T5."
+                    f"The model {name} is of type {family}; Verso runs Marian (OPUS-MT), M2M100 and T5."
                 )
-            return cls(name, FAMILIES[family](folder, config), torch.device(device))
-        except (
-            OSError,
-            ValueError,
-            KeyError,
-            RuntimeError,
-            pickle.UnpicklingError,
-            SafetensorError,
-        ) as error:
+            checkpoint = FAMILIES[family](folder, config)
+            return cls(name, checkpoint, kernels, load_weights(folder, checkpoint, kernels))
+        except DAMAGE as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).partition("\n")[0]
             raise EngineError(
                 f"The model in {folder} cannot be loaded: {cause}. Copy it again, whole."
@@ -86,7 +83,6 @@ class NeuralModel:
     def can_read(self, character: str) -> bool:
         return self._can_read(character)
 
-    @torch.inference_mode()
     def translate(
         self,
         sentences: Sequence[str],
@@ -104,50 +100,53 @@ class NeuralModel:
                 f"The model {self.name} does not translate {source_language.name} to {target_language.name}. "
                 "Name another, or let Verso choose."
             )
+        first = self.tokenizer.first_token(target_language)
+        opening = [self.rules.start] if first is None else [self.rules.start, first]
+        aligner = self._aligners.setdefault(
+            (source, target), Aligner(self.network, self.tokenizer, prompt, opening)
+        )
         chunks = [
-            Chunk(index, part, [*prompt, *part.ids, self.tokenizer.end])
+            Chunk(index, part, [*prompt, *part.ids, self.tokenizer.end], index in align)
             for index, sentence in enumerate(sentences)
             for part in split_long(self.tokenizer.encode(sentence))
         ]
+        kernels, lengths = self.kernels, [len(chunk.input) for chunk in chunks]
+        batches = length_sorted_batches(
+            lengths, kernels.batch_tokens, kernels.batch_beams // beam, kernels.workers
+        )
+        run = partial(self._translate_batch, first=first, beam=beam, aligner=aligner)
+        done: dict[int, Translation] = {}
+        results = kernels.map(run, [[chunks[index] for index in batch] for batch in batches])
+        for batch, translations in zip(batches, results, strict=True):
+            done.update(zip(batch, translations, strict=True))
         parts: list[list[Translation]] = [[] for _ in sentences]
-        for chunk, translation in zip(
-            chunks, self._translate_chunks(chunks, prompt, beam, align), strict=True
-        ):
-            parts[chunk.sentence].append(translation)
+        for index, chunk in enumerate(chunks):
+            parts[chunk.sentence].append(done[index])
         return [_join(translations, " " * target_language.uses_spaces) for translations in parts]
 
-    def _translate_chunks(
-        self, chunks: list[Chunk], prompt: list[int], beam: int, align: Container[int]
+    @torch.inference_mode()
+    def _translate_batch(
+        self, chunks: list[Chunk], first: int | None, beam: int, aligner: Aligner
     ) -> list[Translation]:
-        size = max(1, BATCH_ROWS.get(self.network.device.type, BATCH_ROWS["cpu"]) // beam)
-        done: dict[int, Translation] = {}
-        for batch in length_sorted_batches(
-            [len(chunk.input) for chunk in chunks], size * TOKENS_PER_ROW, size
-        ):
-            found = dict(zip(batch, self._search([chunks[index] for index in batch], beam), strict=True))
-            outputs = {index: self.tokenizer.decode(found[index].tokens) for index in batch}
-            wanted = [index for index in batch if chunks[index].sentence in align]
-            pairs = [(chunks[index].source, outputs[index]) for index in wanted]
-            links = dict(zip(wanted, self._aligner.align(prompt, pairs), strict=True))
-            for index in batch:
-                output, finished = outputs[index], found[index].finished
-                done[index] = Translation(
-                    output.text, links.get(index, ()), finished, self.tokenizer.gaps(output)
-                )
-        return [done[index] for index in range(len(chunks))]
-
-    def _search(self, chunks: list[Chunk], beam: int) -> list[Hypothesis]:
-        limits = [output_limit(len(chunk.source.ids)) for chunk in chunks]
-        return beam_search(self.network, self.rules, [chunk.input for chunk in chunks], limits, beam)
-
-
-def _build_network(checkpoint: Checkpoint, device: torch.device) -> Transformer:
-    with torch.device("meta"):
-        network = Transformer(checkpoint.architecture)
-    # Tied weights stay one.
-    moved = {tensor: tensor.to(device) for tensor in set(checkpoint.weights.values())}
-    network.load_state_dict({name: moved[tensor] for name, tensor in checkpoint.weights.items()}, assign=True)
-    return network.eval()
+        task = Task(
+            [chunk.input for chunk in chunks],
+            [output_limit(len(chunk.source.ids)) for chunk in chunks],
+            first,
+        )
+        found = BeamSearch(self.network, self.rules, Room.of(task, beam)).run(task)
+        outputs = [self.tokenizer.decode(hypothesis.tokens[first is not None :]) for hypothesis in found]
+        wanted = [index for index, chunk in enumerate(chunks) if chunk.needs_links]
+        links = dict(
+            zip(
+                wanted,
+                aligner.align([(chunks[index].source, outputs[index]) for index in wanted]),
+                strict=True,
+            )
+        )
+        return [
+            Translation(output.text, links.get(index, ()), found[index].finished, self.tokenizer.gaps(output))
+            for index, output in enumerate(outputs)
+        ]
 
 
 def _join(parts: list[Translation], joint: str) -> Translation:

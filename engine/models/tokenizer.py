@@ -12,6 +12,7 @@ from engine.model import Gap
 
 WORD_START = "▁"
 UNKNOWN = "<unk>"
+START = "<s>"
 END = "</s>"
 PADDING = "<pad>"
 
@@ -41,6 +42,10 @@ def read_splitter(path: Path) -> SentencePieceProcessor:
     return SentencePieceProcessor(model_proto=path.read_bytes())
 
 
+def pieces_of(splitter: SentencePieceProcessor) -> list[str]:
+    return splitter.id_to_piece(list(range(len(splitter))))
+
+
 class Tokenizer(ABC):
     def __init__(self, source: Vocabulary, target: Vocabulary) -> None:
         self.encode, self.encode_target = source.encode, target.encode
@@ -49,12 +54,20 @@ class Tokenizer(ABC):
         self._target_pieces = {
             token: piece.replace(WORD_START, " ")
             for piece, token in target.ids.items()
-            if piece not in (UNKNOWN, END, PADDING)
+            if piece not in (UNKNOWN, START, END, PADDING)
         }
 
     @abstractmethod
     def prompt(self, source: Language, target: Language) -> list[int] | None:
         """The tokens that ask the model for this direction, or None if it cannot serve it."""
+
+    def first_token(self, target: Language) -> int | None:
+        """A token that the output must start with."""
+        return None
+
+    def shortlist(self) -> list[int] | None:
+        """The only tokens worth scoring, if that is known."""
+        return None
 
     def decode(self, ids: Sequence[int]) -> Tokenized:
         text, spans = "", []

@@ -1,113 +1,138 @@
-"""The encoder-decoder that runs every family of checkpoints."""
+"""The encoder-decoder that runs every family of checkpoints, on any kernels."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
-from typing import cast
+from collections.abc import Iterator
+from dataclasses import replace
 
 import torch
-from torch import Tensor, nn
-from torch.nn import functional
-from torch.nn.utils.rnn import pad_sequence
+from torch import Tensor
 
-from engine.kernels.reference import mask_to_bias
-from engine.models.architecture import Architecture, StackShape
-from engine.models.cache import DecoderCache
-from engine.models.layers import CrossAttention, FeedForward, SelfAttention, make_norm
-from engine.models.positions import relative_buckets, sinusoids
-
-Tokens = Sequence[Sequence[int]]
+from engine.kernels.reference import Kernels, Norm, Sight, Weights
+from engine.models.architecture import Architecture
+from engine.models.layers import CrossAttention, FeedForward, SelfAttention
+from engine.models.packing import Packed, Sentences
+from engine.models.positions import bias_by_offset, sinusoids
+from engine.search.batching import within_budget
 
 
-class Layer(nn.Module):
-    def __init__(self, architecture: Architecture, shape: StackShape, decodes: bool) -> None:
-        super().__init__()
-        self.self_attention = SelfAttention(architecture, shape)
-        if decodes:
-            self.cross_attention = CrossAttention(architecture, shape)
-        self.feed_forward = FeedForward(architecture, shape)
+class Stack:
+    def __init__(self, kernels: Kernels, architecture: Architecture, weights: Weights, name: str) -> None:
+        decodes = name == "decoder"
+        self.kernels, self.architecture = kernels, architecture
+        self.shape = shape = architecture.decoder if decodes else architecture.encoder
+        layers = [f"{name}.layers.{index}" for index in range(shape.layers)]
+        self.self_attention = [
+            SelfAttention(kernels, shape, weights, f"{at}.self_attention") for at in layers
+        ]
+        self.cross_attention = [
+            CrossAttention(kernels, shape, weights, f"{at}.cross_attention") for at in layers if decodes
+        ]
+        self.feed_forward = [
+            FeedForward(kernels, architecture, weights, f"{at}.feed_forward") for at in layers
+        ]
 
+        blocks = ["self_attention", *["cross_attention"] * decodes, "feed_forward"]
+        norms = [f"{at}.{block}.norm" for at in layers for block in blocks]
+        self.norms = [self._norm(weights, norm) for norm in norms + [f"{name}.norm"] * architecture.pre_norm]
 
-class Stack(nn.Module):
-    def __init__(self, architecture: Architecture, decodes: bool) -> None:
-        super().__init__()
-        shape = architecture.decoder if decodes else architecture.encoder
-        self.architecture, self.decodes = architecture, decodes
-        self.embedding = nn.Parameter(torch.empty(shape.vocabulary, architecture.width))
+        self.embedding = weights[f"{name}.embedding"]
+        self.sinusoids = self.by_offset = None
         if relative := architecture.relative_positions:
-            self.position_table = nn.Parameter(torch.empty(relative.buckets, shape.heads))
-        self.layers = nn.ModuleList(Layer(architecture, shape, decodes) for _ in range(shape.layers))
-        self.norm = make_norm(architecture) if architecture.pre_norm else nn.Identity()
+            table = weights[f"{name}.position_table"]
+            self.by_offset = bias_by_offset(table, relative, two_way=not decodes).to(kernels.device)
+        else:
+            self.sinusoids = kernels.place(sinusoids(architecture))
 
-    def __iter__(self) -> Iterator[Layer]:
-        return cast(Iterator[Layer], iter(self.layers))
-
-    def embed(self, tokens: Tensor, positions: Tensor) -> Tensor:
-        states = functional.embedding(tokens, self.embedding) * self.architecture.embedding_scale
-        if self.architecture.relative_positions:
-            return states
-        return states + sinusoids(positions, self.architecture.width)
-
-    def add_position_bias(self, bias: Tensor, query_positions: Tensor, key_positions: Tensor) -> Tensor:
-        if not (relative := self.architecture.relative_positions):
-            return bias
-        buckets = relative_buckets(key_positions - query_positions[:, None], relative, not self.decodes)
-        by_position = self.position_table[buckets].permute(2, 0, 1)[None]  # (1, heads, q, k)
-        return (bias + by_position).contiguous()
+    def _norm(self, weights: Weights, name: str) -> Norm:
+        bias = None if self.architecture.rms_norm else self.kernels.place(weights[f"{name}.bias"])
+        return Norm(self.kernels.place(weights[f"{name}.weight"]), bias, self.architecture.norm_epsilon)
 
 
-class Transformer(nn.Module):
-    def __init__(self, architecture: Architecture) -> None:
-        super().__init__()
-        self.architecture = architecture
-        self.encoder = Stack(architecture, decodes=False)
-        self.decoder = Stack(architecture, decodes=True)
-        self.output = nn.Linear(architecture.width, architecture.decoder.vocabulary, architecture.biased)
+class Stream:
+    """The residual stream of some tokens, on its way through a stack. `normed` is the next block's input."""
 
-    @property
-    def device(self) -> torch.device:
-        return self.output.weight.device
+    def __init__(self, stack: Stack, tokens: Tensor, positions: Tensor) -> None:
+        self._kernels, self._norms = stack.kernels, iter(stack.norms)
+        self._pre_norm = stack.architecture.pre_norm
+        states = stack.embedding[tokens] * stack.architecture.embedding_scale
+        if stack.sinusoids is not None:
+            states += stack.sinusoids[positions]
+        self._states = self.normed = states
+        if self._pre_norm:
+            self.add(torch.zeros_like(states))
 
-    def start(self, sources: Tokens, beam: int) -> DecoderCache:
-        encoded, padding = self._encode(sources)
-        return DecoderCache([layer.cross_attention.read(encoded) for layer in self.decoder], padding, beam)
+    def add(self, branch: Tensor) -> None:
+        total, self.normed = self._kernels.add_norm(self._states, branch, next(self._norms))
+        self._states = total if self._pre_norm else self.normed
 
-    def step(self, tokens: Tensor, cache: DecoderCache) -> Tensor:
-        """Read each beam's latest token, (batch, beam), and give the next one's logits."""
-        ancestry = cache.begin_step()
-        positions = torch.arange(cache.steps, device=self.device)
-        bias = self.decoder.add_position_bias(
-            ancestry, positions[-1:], positions.repeat_interleave(cache.beam)
+
+class Transformer:
+    def __init__(self, kernels: Kernels, architecture: Architecture, weights: Weights) -> None:
+        self.kernels, self.architecture = kernels, architecture
+        shared = kernels.place(weights["encoder.embedding"])
+        own = weights.get("decoder.embedding")
+        weights = weights | {
+            "encoder.embedding": shared,
+            "decoder.embedding": shared if own is None else kernels.place(own),
+        }
+        self.encoder, self.decoder = (
+            Stack(kernels, architecture, weights, name) for name in ("encoder", "decoder")
         )
-        states = self.decoder.embed(tokens, positions[-1])  # (batch, beam, width)
-        for index, layer in enumerate(self.decoder):
-            states = layer.self_attention(states, bias, partial(cache.extend, index))
-            states = layer.cross_attention(states, cache.source[index], cache.source_bias)
-            states = layer.feed_forward(states)
-        return self.output(self.decoder.norm(states) * self.architecture.output_scale)
+        self._best_tokens = kernels.best_tokens(weights, "output")
+        self._shortlist = weights["shortlist"].to(kernels.device) if "shortlist" in weights else None
 
-    def cross_attention(self, sources: Tokens, targets: Tokens) -> Iterator[Tensor]:
-        """Each layer's (batch, heads, target, source) weights as it reads the targets, computed on demand."""
-        encoded, padding = self._encode(sources)
-        tokens, positions = self._pad(targets)
-        causal = mask_to_bias(positions <= positions[:, None])
-        bias = self.decoder.add_position_bias(causal, positions, positions)
-        states = self.decoder.embed(tokens, positions)
-        for layer in self.decoder:
-            states = layer.self_attention(states, bias, None)
-            source = layer.cross_attention.read(encoded)
-            yield layer.cross_attention.weights(states, source, padding)
-            states = layer.feed_forward(layer.cross_attention(states, source, padding))
+    def encode(self, sources: Sentences, memory: Tensor) -> None:
+        """Fill the (layers, tokens, 2 * inner) memory that the decoder's cross-attention reads."""
+        done = 0
+        for group in within_budget([len(source) for source in sources], self.kernels.encoder_tokens):
+            encoded = self._encode(Packed.of(sources[group], self.kernels.device))
+            for layer, attention in enumerate(self.decoder.cross_attention):
+                memory[layer, done : done + len(encoded)] = attention.key_value(encoded)
+            done += len(encoded)
 
-    def _encode(self, sources: Tokens) -> tuple[Tensor, Tensor]:
-        tokens, positions = self._pad(sources)
-        lengths = torch.tensor([len(source) for source in sources], device=self.device)
-        padding = mask_to_bias(positions < lengths[:, None, None, None])  # (batch, 1, 1, length)
-        bias = self.encoder.add_position_bias(padding, positions, positions)
-        states = self.encoder.embed(tokens, positions)
-        for layer in self.encoder:
-            states = layer.feed_forward(layer.self_attention(states, bias, None))
-        return self.encoder.norm(states), padding
+    def step(
+        self, tokens: Tensor, past: Sight, source: Sight, memory: Tensor, places: Tensor, count: int
+    ) -> tuple[Tensor, Tensor]:
+        """Give the likeliest tokens after each beam's latest, whose keys and values go to `places`."""
+        decoder = self.decoder
+        stream = Stream(decoder, tokens, past.positions)
+        for layer, own in enumerate(memory.unbind()):
+            stream.add(decoder.self_attention[layer](stream.normed, past, decoder.by_offset, (own, places)))
+            cross = decoder.cross_attention[layer]
+            stream.add(cross(cross.query(stream.normed), own, source))
+            stream.add(decoder.feed_forward[layer](stream.normed))
+        log_probabilities, best = self._best_tokens(stream.normed, count)
+        return log_probabilities, best if self._shortlist is None else self._shortlist[best]
 
-    def _pad(self, sentences: Tokens) -> tuple[Tensor, Tensor]:
-        tokens = pad_sequence([torch.tensor(sentence) for sentence in sentences], batch_first=True)
-        return tokens.to(self.device), torch.arange(tokens.shape[1], device=self.device)
+    def cross_attention(self, sources: Sentences, targets: Sentences) -> Iterator[list[Tensor]]:
+        """Layer by layer, on demand: each pair's (heads, target, source) weights as the target is read."""
+        decoder, shape = self.decoder, self.decoder.shape
+        source, target = (Packed.of(side, self.kernels.device) for side in (sources, targets))
+        encoded = self._encode(source)
+        past = replace(target.seen_by(target.sentences, target.positions), counts=target.positions + 1)
+        stream = Stream(decoder, target.tokens, target.positions)
+        for layer, cross in enumerate(decoder.cross_attention):
+            stream.add(decoder.self_attention[layer](stream.normed, past, decoder.by_offset))
+            queries, memory = cross.query(stream.normed), cross.key_value(encoded)
+            by_sentence = (
+                side[:, : shape.inner_width]
+                .float()
+                .cpu()
+                .unflatten(1, (shape.heads, -1))
+                .split([*map(len, sentences)])
+                for side, sentences in ((queries, targets), (memory, sources))
+            )
+            yield [
+                (shape.attention_scale * torch.einsum("thd,shd->hts", *pair)).softmax(-1)
+                for pair in zip(*by_sentence, strict=True)
+            ]
+            sight = source.seen_by(target.sentences, target.positions)
+            stream.add(cross(queries, memory.to(self.kernels.memory_dtype), sight))
+            stream.add(decoder.feed_forward[layer](stream.normed))
+
+    def _encode(self, source: Packed) -> Tensor:
+        encoder, sight = self.encoder, source.seen_by(source.sentences, source.positions)
+        stream = Stream(encoder, source.tokens, source.positions)
+        for attention, feed_forward in zip(encoder.self_attention, encoder.feed_forward, strict=True):
+            stream.add(attention(stream.normed, sight, encoder.by_offset))
+            stream.add(feed_forward(stream.normed))
+        return stream.normed

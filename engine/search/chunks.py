@@ -6,16 +6,17 @@ from engine.models.tokenizer import Tokenized
 
 # The models take 512 tokens, but were trained on few sentences above this and drop clauses from them.
 MAX_TOKENS = 160
+PART_TOKENS = 60  # A sentence that must be cut is mostly a list, from which they drop items sooner still.
 PAUSES = (".!?;:。！？；：", ",，、،)）–—")  # the better places to cut come first
 
 
 def split_long(sentence: Tokenized) -> Iterator[Tokenized]:
     """The parts keep the whole text, so their spans stay true. An empty sentence has no part."""
-    start = 0
+    start, size = 0, MAX_TOKENS if len(sentence.ids) <= MAX_TOKENS else PART_TOKENS
     while start < len(sentence.ids):
-        end = start + MAX_TOKENS
+        end = start + size
         if end < len(sentence.ids):
-            end = max(range(start + MAX_TOKENS // 3, end), key=lambda cut: (_fitness(sentence, cut), cut))
+            end = max(range(start + size // 6, end), key=lambda cut: (_fitness(sentence, cut), cut))
         yield Tokenized(sentence.text, sentence.ids[start:end], sentence.spans[start:end])
         start = end
 

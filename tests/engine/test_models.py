@@ -4,7 +4,7 @@ import torch
 import engine
 from engine.errors import EngineError
 from engine.languages import find_language
-from tests.engine.marian import ENGLISH, save_marian
+from tests.engine.checkpoints import ENGLISH, save_marian
 
 TINY = {"d_model": 32, "encoder_layers": 1, "decoder_layers": 1}
 

@@ -1,11 +1,17 @@
-"""A Marian checkpoint with OPUS-MT's settings and seeded weights, saved as the hub's are."""
+"""Marian and M2M100 checkpoints with real settings and seeded weights, saved as the hub's are."""
 
 import io
 import json
 
 import torch
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
-from transformers import GenerationConfig, MarianConfig, MarianMTModel
+from transformers import (
+    GenerationConfig,
+    M2M100Config,
+    M2M100ForConditionalGeneration,
+    MarianConfig,
+    MarianMTModel,
+)
 
 ENGLISH = [
     "The house is old.",
@@ -32,6 +38,13 @@ SETTINGS = {
     **{f"{stack}_layers": 6 for stack in ("encoder", "decoder")},
     **{f"{stack}_attention_heads": 8 for stack in ("encoder", "decoder")},
     **{f"{stack}_ffn_dim": 2048 for stack in ("encoder", "decoder")},
+}
+SMALL = {
+    "d_model": 64,
+    "encoder_layers": 2,
+    "decoder_layers": 3,
+    "encoder_ffn_dim": 96,
+    "decoder_ffn_dim": 80,
 }
 TARGET_TOKENS = [">>cmn_Hans<<", ">>cmn_Hant<<"]
 
@@ -60,7 +73,10 @@ def save_marian(folder, *, big=False, separate=False, pickled=False, **changes):
         share_encoder_decoder_embeddings=not separate,
         **SETTINGS | ids | ({"activation_function": "relu"} if big else {}) | changes,
     )
-    model = seeded_model(config)
+    model = seeded(MarianMTModel, config)
+    with torch.no_grad():
+        model.final_logits_bias.normal_(0, 0.1)
+        model.final_logits_bias[0, end] += 1.5  # so that some sentences end before their limit
     model.generation_config = GenerationConfig(**ids, bad_words_ids=[[pad]], renormalize_logits=not pickled)
     model.save_pretrained(folder)
     if pickled:
@@ -69,11 +85,30 @@ def save_marian(folder, *, big=False, separate=False, pickled=False, **changes):
     return folder
 
 
+def save_m2m100(folder):
+    pieces = [
+        "<s>",
+        "<pad>",
+        "</s>",
+        "<unk>",
+        *sorted(_pieces(folder / "sentencepiece.bpe.model", ENGLISH + CHINESE)),
+    ]
+    (folder / "vocab.json").write_text(json.dumps({piece: token for token, piece in enumerate(pieces)}))
+    config = M2M100Config(**SETTINGS | SMALL | {"activation_function": "relu"}, vocab_size=len(pieces) + 108)
+    model = seeded(M2M100ForConditionalGeneration, config)
+    with torch.no_grad():
+        model.lm_head.weight[len(pieces) :] *= 0.1  # A trained model does not write language tokens.
+        model.get_decoder().layer_norm.bias += model.lm_head.weight[config.eos_token_id]
+    model.generation_config.early_stopping, model.generation_config.num_beams = True, 5
+    model.save_pretrained(folder)
+    return folder
+
+
 @torch.no_grad()
-def seeded_model(config):
+def seeded(family, config):
     """The default weights would give one output for every input, and leave biases and norms untested."""
     torch.manual_seed(0)
-    model = MarianMTModel(config).eval()
+    model = family(config).eval()
     for name, weights in model.named_parameters():
         if "layer_norm" in name or name.endswith("bias"):
             weights += 0.05 * torch.randn_like(weights)
@@ -81,11 +116,11 @@ def seeded_model(config):
             weights.normal_(0, 1.5 * weights.shape[1] ** -0.5)
         elif "embed_positions" not in name:
             weights.normal_(0, weights.shape[1] ** -0.5)
+    decoder = model.get_decoder()
     # With tied embeddings, a random network would otherwise repeat its last token.
-    model.get_decoder().layers[-1].final_layer_norm.weight *= torch.randn(config.d_model).sign()
-    model.final_logits_bias.normal_(0, 0.1)
-    model.final_logits_bias[0, config.eos_token_id] += 1.5
-    model.get_decoder().embed_tokens.weight[config.pad_token_id] = 0
+    last_norm = getattr(decoder, "layer_norm", decoder.layers[-1].final_layer_norm)
+    last_norm.weight *= torch.randn(config.d_model).sign()
+    decoder.embed_tokens.weight[config.pad_token_id] = 0
     return model
 
 
@@ -94,7 +129,7 @@ def _pieces(path, sentences):
     SentencePieceTrainer.train(
         sentence_iterator=iter(sentences),
         model_writer=written,
-        vocab_size=120,
+        vocab_size=160,
         hard_vocab_limit=False,
         character_coverage=1.0,
         minloglevel=2,

@@ -1,0 +1,1 @@
+"""Kernels for CPUs: oneDNN or BLAS for products, and Numba for the rest."""
