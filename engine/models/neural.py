@@ -74,12 +74,6 @@ class NeuralModel:
                 f"The model in {folder} cannot be loaded: {cause}. Copy it again, whole."
             ) from error
 
-    @property
-    def memory_bytes(self) -> int:
-        return sum(
-            {weight.data_ptr(): weight.nbytes for weight in self.network.state_dict().values()}.values()
-        )
-
     def can_read(self, character: str) -> bool:
         return self._can_read(character)
 
