@@ -22,7 +22,8 @@ class BackendModel:
     memory_bytes = 0
 
     def __init__(self, name: str) -> None:
-        self.name = find_backend(name).model_name
+        find_backend(name)  # An unknown name fails at loading, as that of any model does.
+        self.name = name
 
     def can_read(self, character: str) -> bool:
         return True

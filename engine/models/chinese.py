@@ -32,7 +32,7 @@ class ScriptConverter:
                 f"The model {self.name} does not translate {direction.in_words}. "
                 "Name another, or let Verso choose."
             )
-        converted = [_converter(CONVERSIONS[direction]).convert(sentence) for sentence in sentences]
+        converted = [_convert(sentence, CONVERSIONS[direction]) for sentence in sentences]
         return [
             Translation(text, _links(len(sentence), len(text)) if index in align else ())
             for index, (sentence, text) in enumerate(zip(sentences, converted, strict=True))
@@ -47,9 +47,14 @@ def chinese_script(text: str) -> Language:
     sample = "".join(filter(str.isalpha, text[:SAMPLE_LENGTH]))
 
     def changes(conversion: str) -> int:
-        return sum(map(str.__ne__, sample, _converter(conversion).convert(sample)))
+        return sum(map(str.__ne__, sample, _convert(sample, conversion)))
 
     return LANGUAGES["zh-Hant" if changes("t2s") > changes("s2t") else "zh"]
+
+
+def _convert(text: str, conversion: str) -> str:
+    """OpenCC stops at a NUL."""
+    return "\0".join(map(_converter(conversion).convert, text.split("\0")))
 
 
 @cache

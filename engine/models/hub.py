@@ -2,6 +2,7 @@
 
 import logging
 import os
+from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 
@@ -59,7 +60,8 @@ def remove_cached(name: str) -> None:
     cache = scan_cache_dir()
     repositories = [repo for repo in cache.repos if (repo.repo_type, repo.repo_id) == ("model", name)]
     commits = [revision.commit_hash for repo in repositories for revision in repo.revisions]
-    cache.delete_revisions(*commits).execute()
+    # Forks share commits, and the client would delete whichever model it met first.
+    replace(cache, repos=frozenset(repositories)).delete_revisions(*commits).execute()
 
 
 def download(name: str) -> Path:

@@ -12,7 +12,7 @@ from engine.backend.settings import read_backends
 from engine.errors import EngineError, ModelUnavailable
 from engine.languages import Direction, match_directions
 from engine.models import packs
-from engine.models.catalogue import directions_of
+from engine.models.catalogue import catalogued_models, directions_of
 from engine.models.files import find_fault, model_files
 from engine.models.store import ModelStore
 from engine.routing.router import Router
@@ -181,9 +181,10 @@ def _abridge(directions: Sequence[Direction]) -> str:
 
 
 def _spell_as_stored(name: str) -> str:
-    """`EN-zh-hant` is the folder `en-zh-Hant`."""
-    directions = match_directions(name)
-    return str(directions[0]) if len(directions) == 1 else name
+    """Routes find a model only under its exact name: `en-zh-Hant`, or `Helsinki-NLP/opus-mt-de-en`."""
+    if len(directions := match_directions(name)) == 1:
+        return str(directions[0])
+    return next((model for model in catalogued_models() if model.endswith(f"/{name}")), name)
 
 
 @contextmanager
