@@ -16,6 +16,7 @@ from documents.pipeline.names import translated_name
 from documents.tasks import first_units
 from jobs import scheduler
 from jobs.models import Job
+from jobs.scrub import scrub_deleted_rows
 
 NOT_IN_NAMES = re.compile(r"[/\\\x00-\x1f\x7f]")
 
@@ -55,6 +56,7 @@ def delete(batch: Batch) -> None:
     with transaction.atomic():
         Job.objects.filter(document__batch=batch).delete()
         batch.delete()
+        transaction.on_commit(scrub_deleted_rows, robust=True)
     shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, fields
 from typing import Self
 
-from formats.errors import DocumentRefused
+from formats.errors import BadSetting, DocumentRefused
 
 MEGABYTE = 1_000_000
 
@@ -16,11 +16,15 @@ class Limits:
     file_mb: int = 500
     unpacked_mb: int = 2000
     pages: int = 3000
+    paragraphs: int = 300_000
     batch_files: int = 1000
 
     @classmethod
     def from_environment(cls) -> Self:
-        given = {limit.name: os.environ.get(_variable(limit.name)) for limit in fields(cls)}
+        given = {limit.name: os.environ.get(_variable(limit.name), "").strip() for limit in fields(cls)}
+        for name, value in given.items():
+            if value and not value.isdecimal():
+                raise BadSetting(f'{_variable(name)} must be a whole number, not "{value}".')
         return cls(**{name: int(value) for name, value in given.items() if value})
 
     def check_file_size(self, size: int) -> None:
@@ -31,6 +35,9 @@ class Limits:
 
     def check_pages(self, pages: int) -> None:
         self._check("pages", pages, "The file has {:,} pages")
+
+    def check_paragraphs(self, paragraphs: int) -> None:
+        self._check("paragraphs", paragraphs, "The file has {:,} paragraphs")
 
     def check_batch_files(self, files: int) -> None:
         self._check("batch_files", files, "The batch has {:,} files")

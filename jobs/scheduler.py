@@ -11,6 +11,7 @@ from django.db.models.functions import Now
 
 from jobs.kinds import KINDS, Store
 from jobs.models import Job, Unit
+from jobs.scrub import scrub_deleted_rows
 from jobs.wake import wake
 
 MAX_ATTEMPTS = 3
@@ -64,7 +65,7 @@ def finish(unit: Unit, store: Store) -> None:
 def fail(unit: Unit, message: str) -> None:
     if job := _end(unit):
         job.units.all().delete()
-        Job.objects.filter(pk=job.pk).update(state=Job.State.FAILED, error=message)
+        _close(job, Job.State.FAILED, message)
 
 
 def _held(unit: Unit) -> QuerySet[Unit]:
@@ -78,11 +79,16 @@ def _end(unit: Unit) -> Job | None:
     return job if deleted else None
 
 
+def _close(job: Job, state: Job.State, error: str = "") -> None:
+    Job.objects.filter(pk=job.pk).update(state=state, error=error)
+    transaction.on_commit(scrub_deleted_rows, robust=True)  # Its units may have held a password.
+
+
 def _advance(job: Job) -> None:
     """Open the lowest stage that has units left. With none left, the job is done."""
     first = job.units.order_by("stage").first()
     if first is None:
-        Job.objects.filter(pk=job.pk).update(state=Job.State.DONE)
+        _close(job, Job.State.DONE)
     elif first.available_at is None:
         opened = job.units.filter(stage=first.stage).update(available_at=Now())
         transaction.on_commit(partial(wake, first.queue, opened))

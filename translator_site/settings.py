@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from engine.home import verso_home
+from formats.errors import BadSetting
 from formats.limits import Limits
 from translator_site.home import read_secret_key
 
@@ -17,6 +18,8 @@ VERSO_MODEL = os.environ.get("VERSO_MODEL", "")
 VERSO_URL = urlsplit(os.environ.get("VERSO_URL", ""))
 VERSO_LEASE_SECONDS = float(os.environ.get("VERSO_LEASE_SECONDS", 30))
 VERSO_UNIT_SECONDS = float(os.environ.get("VERSO_UNIT_SECONDS", 3600))
+if VERSO_URL.geturl() and (VERSO_URL.scheme not in ("http", "https") or VERSO_URL.path.strip("/")):
+    raise BadSetting("VERSO_URL must be an address with no path, such as https://verso.example.org.")
 
 DEBUG = False
 SECRET_KEY = read_secret_key(VERSO_HOME)

@@ -9,8 +9,11 @@ from engine.text.segment import Fixed
 from engine.text.styled import OBJECT, StyledText
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
-ADDRESS = r"(?:https?://|www\.)[!-~]*[A-Za-z0-9/=#]|(?<![!-~])[A-Za-z0-9._+-]+@[A-Za-z0-9.-]+\.[A-Za-z]{2,}"
+ADDRESS = r"(?:https?://|www\.)[!-~]*[A-Za-z0-9/=#]|(?<![A-Za-z0-9._+-])[A-Za-z0-9._+-]+@[A-Za-z0-9.-]+\.[A-Za-z]{2,}"
 TOKEN = regex.compile(rf"(?V1)(?P<address>{ADDRESS})|[\w--[{UNSPACED}]]+|(?P<space>\s+)|\X")
+# A path, a placeholder or code: ASCII with no spaces. One symbol that the model lacks holds out all of it.
+CODE = regex.compile(r"(?<![!-~])[(\"']*+\K[!-~]*[^\s.,;:!?)\"'\P{ASCII}]")
+OPERATOR = regex.compile(r"\p{Sm}\s*\Z")
 INVISIBLE = "\u00ad\u200b\u2060\ufeff"
 OPENING = regex.compile(r"[\p{Ps}\p{Pi}]")
 CLOSING = regex.compile(r"[\p{Pe}\p{Pf}.,;:!?]")
@@ -49,9 +52,9 @@ def clean_sentence(sentence: StyledText, can_read: Callable[[str], bool]) -> Cle
             characters.append(" ")
             styles.append(next(mark for mark in gap.marks if not isinstance(mark, Fixed)))
         if holds:
-            leads = not previous or (
-                gap.text[0] == " " and not gap.text[-1].isspace() and following.isalnum()
-            )
+            is_prefix = not gap.text[-1].isspace() and following.isalnum()
+            is_operator = following.isdigit() and bool(OPERATOR.search(gap.text))
+            leads = not previous or (gap.text[0] == " " and (is_prefix or is_operator))
             held.append(Held(_trim(gap, leads), len(characters) if leads else last, leads))
         for character, style in zip(sentence.text[start:end], sentence.marks[start:end], strict=True):
             if character not in INVISIBLE and not isinstance(style, Fixed):
@@ -63,6 +66,10 @@ def clean_sentence(sentence: StyledText, can_read: Callable[[str], bool]) -> Cle
 
 def _readable_ranges(text: str, can_read: Callable[[str], bool]) -> list[tuple[int, int]]:
     unreadable = {character for character in set(text) if not can_read(character)}.difference(INVISIBLE)
+    if any(map(str.isascii, unreadable)):
+        text = CODE.sub(
+            lambda code: code[0] if unreadable.isdisjoint(code[0]) else OBJECT * len(code[0]), text
+        )
     return [
         token.span()
         for token in TOKEN.finditer(text)

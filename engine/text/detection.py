@@ -1,5 +1,6 @@
 """Telling which language a document is in."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
@@ -8,29 +9,53 @@ from typing import Any
 from engine.errors import EngineError
 from engine.languages import LANGUAGES, Language
 
+NUMBER = re.compile(r"\d+")
 SAMPLE_PARAGRAPHS = 200
 SAMPLE_LENGTH = 500
 SURE_BYTES = 60  # Shorter paragraphs are too often mistaken to vote alone.
+# In log-probability. A word or two fits many languages, and is most often English.
+ENGLISH_HEAD_START = 4
+LEAD_OF_AN_UNKNOWN_LANGUAGE = 15
+# The models read these as their standard languages. zxx is no language at all.
+DIALECTS = {"ary", "arz", "grc", "hbo", "ms", "pcm", "wuu", "yue", "zxx"}
 
 
 def detect_language(paragraphs: Sequence[str]) -> Language:
     """The language of most of the text. Paragraphs vote with their size in UTF-8, which evens out scripts."""
+    paragraphs = [NUMBER.sub("", text) for text in paragraphs]
     longer = [text for text in paragraphs if len(text.encode()) >= SURE_BYTES]
     shorter = [text for text in paragraphs if len(text.encode()) < SURE_BYTES]
     votes = Counter[str]()
     for group in (longer, [" ".join(shorter[start : start + 10]) for start in range(0, len(shorter), 10)]):
         stride = len(group) // SAMPLE_PARAGRAPHS + 1
         for text in group[::stride]:
-            votes[_identifier().classify(text[:SAMPLE_LENGTH].lower())[0]] += stride * len(text.encode())
+            votes[_likeliest(text[:SAMPLE_LENGTH].lower(), is_sure=group is longer)] += stride * len(
+                text.encode()
+            )
     if not votes:
         raise EngineError("There is no text to tell the language by. Choose the source language.")
-    return LANGUAGES[votes.most_common(1)[0][0]]
+    code = votes.most_common(1)[0][0]
+    if code not in LANGUAGES:
+        raise EngineError(
+            f"The text seems to be in a language that Verso does not translate (ISO code {code}). "
+            "If that is wrong, choose the source language."
+        )
+    return LANGUAGES[code]
+
+
+def _likeliest(text: str, is_sure: bool) -> str:
+    scores = {
+        code: score
+        + ENGLISH_HEAD_START * (code == "en")
+        - LEAD_OF_AN_UNKNOWN_LANGUAGE * (code not in LANGUAGES)
+        for code, score in _identifier().rank(text)
+        if code in LANGUAGES or (is_sure and code not in DIALECTS)
+    }
+    return max(scores, key=scores.__getitem__)
 
 
 @cache
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
-    identifier.set_languages([code for code in LANGUAGES if code in identifier.labels])
-    return identifier
+    return LanguageIdentifier.from_model_file(MODEL_FILE)

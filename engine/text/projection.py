@@ -1,5 +1,6 @@
 """Moving a sentence's styles and held objects to the matching words of its translation."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from itertools import groupby
 
@@ -20,6 +21,7 @@ class WordLinks:
     def __init__(self, source: str, translation: Translation) -> None:
         self.source, self.text = source, translation.text
         self.words: list[Range] = [word.span() for word in WORD.finditer(self.text)]
+        self._source_words: list[Range] = [word.span() for word in WORD.finditer(source)]
         self._shares: list[dict[int, float]] = [defaultdict(float) for _ in self.words]
         word_at = {place: index for index, word in enumerate(self.words) for place in range(*word)}
         for link in translation.links:
@@ -32,6 +34,11 @@ class WordLinks:
                 for place in characters:
                     self._shares[word][place] += link.weight / len(characters)
         self._trust_copies()
+        self._by_place: list[list[tuple[int, float]]] = [[] for _ in source]
+        for word, shares in enumerate(self._shares):
+            total = sum(shares.values()) or 1
+            for place, share in shares.items():
+                self._by_place[place].append((word, share / total))
 
     def _trust_copies(self) -> None:
         """A name or number that stands once on each side is surer than attention."""
@@ -45,11 +52,16 @@ class WordLinks:
                 self._shares[index] = dict.fromkeys(range(*originals[word]), 1.0)
 
     def shares_from(self, start: int, end: int) -> list[float]:
-        return [
-            sum(share for place, share in shares.items() if start <= place < end)
-            / (sum(shares.values()) or 1)
-            for shares in self._shares
-        ]
+        shares = [0.0] * len(self.words)
+        for place in range(start, end):
+            for word, share in self._by_place[place]:
+                shares[word] += share
+        return shares
+
+    def source_word_at(self, place: int) -> Range:
+        """Or the next one. After the last, it is empty."""
+        index = bisect_right(self._source_words, place, key=lambda word: word[1])
+        return self._source_words[index] if index < len(self._source_words) else (0, 0)
 
 
 def project(sentence: CleanSentence, translation: Translation) -> StyledText:
@@ -119,10 +131,9 @@ def _place_of(held: Held, links: WordLinks) -> int:
     # A held object that stood just before the full stop stays there, whatever the word order.
     if not held.leads and links.source[held.neighbour + 1 :] == links.text[-1:] == ".":
         return len(links.text) - 1
-    neighbour = next((word for word in WORD.finditer(links.source) if word.end() > held.neighbour), None)
-    shares = links.shares_from(*neighbour.span()) if neighbour else []
-    if any(shares):
-        _, first, last = _best_run([share - max(shares) / 2 for share in shares])
+    shares = links.shares_from(*links.source_word_at(held.neighbour))
+    if strongest := max(shares):
+        _, first, last = _best_run([share - strongest / 2 for share in shares])
     else:
         first = last = min(len(links.words) - 1, len(links.words) * held.neighbour // len(links.source))
     return links.words[first][0] if held.leads else links.words[last][1]

@@ -7,8 +7,14 @@ import sentencex
 
 from engine.text.styled import OBJECT
 
-# A line break before a small letter was typed to wrap the line, and the sentence runs on over it.
-LINE = regex.compile(r"(?:[^\t\n]|(?<![.!?:;\n] *)\n(?= *\p{Ll}(?![.)])))+")
+# A line break before a small letter may have been typed to wrap the line.
+LINES = regex.compile(r"(?:[^\t\n]|(?<![.!?:;\n] *)\n(?= *\p{Ll}(?![.)])))+")
+LINE = regex.compile(r"[^\n]+")
+ENDS_SENTENCE = regex.compile(r"(?r)[.!?][\"'”’»)]*\s*\Z")
+MOST_WRAPPED_LINES = 30
+MOST_WRAPPED_TITLE_LINES = 3
+# Text that runs on for longer is cut, at a pause if it has one, so that time grows only with its length.
+STRETCH = regex.compile(r"(?s)\S(?:.{0,999}\Z|.{300,998}[,;，；、]|.{300,998}\S(?=\s)|.{999})")
 # A run of spaces stands for a tab, as between the fields of a form.
 TYPED_TAB = regex.compile(r"(?<=\S)(?:[ \u00a0\u3000]{3,}+|\u3000{2})(?!\p{Ll})")
 LIST_MARKER = regex.compile(
@@ -19,12 +25,22 @@ LIST_MARKER = regex.compile(
 def sentence_ranges(text: str, language: str) -> Iterator[tuple[int, int]]:
     """Where each sentence starts and ends, without list markers, or spaces and objects at its edges."""
     text = TYPED_TAB.sub(lambda spaces: "\t" * len(spaces[0]), text).replace(OBJECT, " ")
-    for line in LINE.finditer(text):
+    for line in _unwrapped_lines(text):
         marker = LIST_MARKER.match(text, *line.span())
         offset = marker.end() if marker else line.start()
         prose = text[offset : line.end()].replace("\n", " ")
         for boundary in sentencex.get_sentence_boundaries(language.partition("-")[0], prose):
-            start, end = boundary["start_index"], boundary["end_index"]
-            sentence = prose[start:end]
-            if any(map(str.isalpha, sentence)):
-                yield offset + end - len(sentence.lstrip()), offset + start + len(sentence.rstrip())
+            for sentence in STRETCH.finditer(prose, boundary["start_index"], boundary["end_index"]):
+                if any(map(str.isalpha, sentence[0])):
+                    yield offset + sentence.start(), offset + sentence.start() + len(sentence[0].rstrip())
+
+
+def _unwrapped_lines(text: str) -> Iterator[regex.Match[str]]:
+    """Lines in small letters are a list, unless they end as a sentence or start as a title."""
+    for lines in LINES.finditer(text):
+        count = lines[0].count("\n") + 1
+        is_title = count <= MOST_WRAPPED_TITLE_LINES and not lines[0].lstrip()[:1].islower()
+        if is_title or (count <= MOST_WRAPPED_LINES and ENDS_SENTENCE.search(lines[0])):
+            yield lines
+        else:
+            yield from LINE.finditer(text, *lines.span())

@@ -14,12 +14,13 @@ from engine.text.sentences import sentence_ranges
 from engine.text.styled import StyledText
 
 LEAST_SHOUTED_LENGTH = 5  # Shorter text in capitals is mostly an abbreviation.
+LEAST_FOREIGN_LETTERS = 2  # One is a symbol.
 
 
 @dataclass(frozen=True)
 class TranslatedSegment:
     segment: Segment
-    incomplete: bool = False  # The model looped or said nothing, so a sentence was left as it was.
+    incomplete: bool = False  # A sentence is left as it was: the model could not read it, or looped.
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,13 @@ class Sentence:
     start: int
     end: int
     clean: CleanSentence
+
+    @property
+    def is_unreadable(self) -> bool:
+        """Whether most of it is in a script that the model lacks."""
+        held = "".join(held.content.text for held in self.clean.held)
+        foreign = sum(character.isalpha() and not character.isascii() for character in held)
+        return foreign >= LEAST_FOREIGN_LETTERS and foreign > sum(map(str.isalpha, self.clean.text))
 
     @property
     def is_shouted(self) -> bool:
@@ -47,6 +55,8 @@ def translate_segments(
     found = [_find_sentences(paragraph, model, source) for paragraph in paragraphs]
     needs_links: dict[str, bool] = {}  # A repeated sentence is translated once.
     for sentence in (sentence for sentences in found for sentence in sentences):
+        if sentence.is_unreadable:
+            continue
         text = sentence.for_model
         needs_links[text] = needs_links.get(text, False) or sentence.clean.needs_links
     align = {index for index, needed in enumerate(needs_links.values()) if needed}
@@ -62,7 +72,7 @@ def _find_sentences(paragraph: StyledText, model: Model, language: Language) -> 
         Sentence(start, end, clean_sentence(paragraph[start:end], model.can_read))
         for start, end in sentence_ranges(paragraph.text, language.code)
     )
-    return [sentence for sentence in sentences if _is_language(sentence.clean.text)]
+    return [sentence for sentence in sentences if sentence.is_unreadable or _is_language(sentence.clean.text)]
 
 
 def _is_language(text: str) -> bool:
@@ -77,7 +87,7 @@ def _assemble(
     parts: list[Part] = []
     done, previous, incomplete = 0, None, False
     for sentence in sentences:
-        translation = translations[sentence.for_model]
+        translation = Translation("") if sentence.is_unreadable else translations[sentence.for_model]
         if not translation.finished or not translation.text.strip():
             incomplete = True
             continue

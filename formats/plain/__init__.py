@@ -34,7 +34,8 @@ def rebuild(source: Source, passages: Sequence[Passage], language: str, output: 
 
 def _read(path: Path) -> tuple[str, str]:
     data = path.read_bytes()
-    encoding = chardet.detect(data, max_bytes=len(data))["encoding"]
+    # Plain ASCII can pass for these two, which nobody saves.
+    encoding = chardet.detect(data, max_bytes=len(data), exclude_encodings=["hz", "utf-7"])["encoding"]
     if encoding is None:
         raise DocumentRefused(
             "The file is named as text, but holds binary data. Save it again as UTF-8 text."

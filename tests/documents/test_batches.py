@@ -112,6 +112,18 @@ def test_deleting_a_batch_leaves_no_file_text_or_work(client, units_run):
     assert not any(model.objects.exists() for model in (Batch, Document, StoredSegment, Job, Unit))
 
 
+@pytest.mark.django_db(transaction=True)
+def test_deleted_text_and_passwords_are_gone_from_the_disk(client, settings):
+    def on_disk(text):
+        return any(text in file.read_bytes() for file in settings.VERSO_HOME.glob("test.sqlite3*"))
+
+    batch = translated(client, ("a.txt", b"Xyzzy plugh"), password="fnord-quux")
+    assert (on_disk(b"Xyzzy plugh"), on_disk(b"fnord-quux")) == (True, False)
+
+    client.post(f"/batches/{batch.pk}/delete/")
+    assert not on_disk(b"Xyzzy plugh")
+
+
 def test_a_pdf_password_opens_the_file_and_is_then_forgotten(client, tmp_path):
     locked = samples.pdf_file(tmp_path / "locked.pdf", ["The table is old."], password="sésame")
 

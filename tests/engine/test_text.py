@@ -3,10 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import engine
+from engine.errors import EngineError
 from engine.languages import LANGUAGES
 from engine.model import Translation
 from engine.text.detection import detect_language
 from engine.text.segment import Fixed, Segment, Span
+from engine.text.sentences import sentence_ranges
 from engine.text.translate import translate_segments
 
 BOLD = 1
@@ -51,7 +53,19 @@ def test_a_footnote_mark_stays_by_its_word(t5):
     assert (before.text, mark) == ("Das Haus", Fixed(7))
 
 
-@pytest.mark.parametrize("kept", ["https://example.org/a_b?c=1", "office@example.org", "北京", "😀", "≤"])
+@pytest.mark.parametrize(
+    "kept",
+    [
+        "https://example.org/a_b?c=1",
+        "office@example.org",
+        "北京",
+        "😀",
+        "≤",
+        "< 5",
+        "{name}",
+        r"C:\Temp\a_b.txt",
+    ],
+)
 def test_what_the_model_would_garble_comes_through(t5, kept):
     assert kept in translate(t5, f"You can find {kept} in the new report.").segment.text
 
@@ -86,6 +100,29 @@ def test_list_markers_and_typed_gaps_are_kept(text, expected):
     assert translate(engine.load("pseudo"), text).segment.text == expected
 
 
+def test_a_sentence_in_a_script_that_the_model_lacks_is_kept_and_flagged(t5):
+    result = translate(t5, "The house is old. 请于明天上午开会。")
+
+    assert (result.segment.text, result.incomplete) == ("Das Haus ist alt. 请于明天上午开会。", True)
+
+
+@pytest.mark.parametrize(
+    ("text", "sentences"),
+    [
+        ("apple pie\ngreen tea", ["apple pie", "green tea"]),
+        ("A title that\nwas wrapped", ["A title that\nwas wrapped"]),
+        ("word, " * 400, ["word, " * 165 + "word,"] * 2 + ["word, " * 67 + "word,"]),
+    ],
+)
+def test_lists_and_endless_text_are_not_one_sentence(text, sentences):
+    assert [text[start:end] for start, end in sentence_ranges(text, "en")] == sentences
+
+
+def test_a_language_that_verso_lacks_is_not_taken_for_another():
+    with pytest.raises(EngineError, match="ISO code fi"):
+        detect_language(["Valiokunta kokoontui tänä vuonna kahdesti ja hyväksyi talousarvion."])
+
+
 def test_chinese_gets_its_own_punctuation_and_no_spaces():
     model = Replay({"Yes, it is.": Translation("是的,就是这样。"), "Why?": Translation("为什么?")})
 
@@ -110,6 +147,7 @@ def test_a_sentence_on_which_the_model_loops_is_kept_and_flagged():
     ("paragraphs", "code"),
     [
         (["Annual report", "The committee met twice this year and approved the budget."], "en"),
+        (["Invoice"], "en"),
         (["Jahresbericht", "Der Ausschuss hat in diesem Jahr zweimal getagt."], "de"),
         (["Annual report", "委员会今年召开了两次会议，并批准了预算和新的工作计划。"], "zh"),
     ],

@@ -51,6 +51,18 @@ def test_lines_that_stand_alone_stay_alone(tmp_path, lines):
     assert paragraphs(tmp_path, "\n".join(lines)) == lines
 
 
+def test_a_list_without_bullets_stays_a_list_beside_wrapped_prose(tmp_path):
+    items = [
+        "Book the hotel near the main station",
+        "Call the bank about the credit card",
+        "Print all the tickets",
+    ]
+
+    text = textwrap.fill(ENGLISH[0], 40) + "\n\n" + "\n".join(items)
+
+    assert paragraphs(tmp_path, text) == [ENGLISH[0], *items]
+
+
 def test_all_but_the_passages_is_kept(tmp_path):
     source = Source(tmp_path / "in")
     source.path.write_bytes(b"\r\n  Title\r\n=====\r\n\r\n\r\n12\t34\r\nThe end. \r\n")
