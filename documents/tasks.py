@@ -13,7 +13,8 @@ from jobs.kinds import JobFailed, Queue, Store, register
 from jobs.models import Job, Unit
 
 # Enough sentences to fill a batch, and few enough to show progress every second or two.
-CHARACTERS_PER_UNIT = 4000
+CHARACTERS_PER_UNIT = 8000
+SEGMENTS_PER_TRANSACTION = 2000
 SHARE_OF_FILE_STEP = 0.05
 
 
@@ -42,19 +43,19 @@ def _source(document: Document, password: str) -> Source:
 def extract(job_id: int, password: str) -> Store:
     with _working_on(job_id) as document:
         extraction = steps.extract(_source(document, password), document.name)
-    segments = [
-        StoredSegment(
-            document=document, position=index, place=passage.place, source=passage.segment.to_json()
-        )
-        for index, passage in enumerate(extraction.passages)
-    ]
-
-    def store() -> None:
-        StoredSegment.objects.bulk_create(segments)
-        document.notes = extraction.notes
-        document.save(update_fields=["notes"])
-
-    return store
+    # In short transactions, so that a long file locks nobody out. Another attempt stores the same rows.
+    for start in range(0, len(extraction.passages), SEGMENTS_PER_TRANSACTION):
+        segments = [
+            StoredSegment(
+                document=document, position=index, place=passage.place, source=passage.segment.to_json()
+            )
+            for index, passage in enumerate(
+                extraction.passages[start : start + SEGMENTS_PER_TRANSACTION], start
+            )
+        ]
+        StoredSegment.objects.bulk_create(segments, ignore_conflicts=True)
+    document.notes = extraction.notes
+    return lambda: document.save(update_fields=["notes"])
 
 
 @register(Queue.DOCUMENTS, stage=2, activity="Getting the model")

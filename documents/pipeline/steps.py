@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from engine.errors import EngineError
+from engine.errors import EngineError, ModelUnavailable
 from engine.languages import LANGUAGES, Direction, Language
 from engine.model import Model
 from engine.models.chinese import chinese_script
@@ -52,6 +52,7 @@ def extract(source: Source, name: str) -> Extraction:
     extraction = find_format(source, name).extract(source)
     if not extraction.passages:
         raise DocumentRefused(" ".join(["The file has no text to translate.", *extraction.notes]))
+    source.limits.check_paragraphs(len(extraction.passages))
     return extraction
 
 
@@ -67,7 +68,14 @@ def plan(passages: Sequence[Passage], request: Request) -> Plan:
             "or choose the source language if only a part is to be translated."
         )
     router = Router.default()
-    route = router.prepare(direction)
+    try:
+        route = router.prepare(direction)
+    except ModelUnavailable as error:
+        if request.source:
+            raise
+        raise ModelUnavailable(
+            f"{error} If the text is not {source.name}, choose the source language."
+        ) from error
     return Plan(route, tuple(router.note_fallback(route)))
 
 
@@ -118,6 +126,8 @@ def rebuild(
     """Write the translated file, whole or not at all. Return notes for the user."""
     pairs = list(zip(passages, translations, strict=True))
     changed = [Passage(old.place, new.segment) for old, new in pairs if new.segment != old.segment]
+    if not changed and any(new.incomplete for new in translations):
+        raise DocumentRefused("The model could translate none of the text. Check the source language.")
     with TemporaryDirectory(dir=output.parent, prefix=".verso-") as scratch:
         draft = Path(scratch, "draft")
         notes = find_format(source, name).rebuild(source, changed, target.code, draft)
@@ -131,4 +141,4 @@ def _note_incomplete(texts: list[str]) -> list[str]:
     first = " ".join(texts[0].split())
     quote = f"“{first[:QUOTED_LENGTH]}{'…' * (len(first) > QUOTED_LENGTH)}”"
     where = f"the paragraph {quote}" if len(texts) == 1 else f"{len(texts):,} paragraphs, the first {quote}"
-    return [f"The model failed on a sentence in {where}. Such sentences are left in the source language."]
+    return [f"The model could not translate a sentence in {where}. Such sentences are left as they were."]

@@ -11,7 +11,7 @@ from safetensors.torch import load_file
 
 from engine.kernels.reference import Weights
 from engine.models.architecture import Architecture
-from engine.models.store import WEIGHT_FILES
+from engine.models.files import WEIGHT_FILES
 from engine.models.tokenizer import Tokenizer
 from engine.search.beam import SearchRules
 

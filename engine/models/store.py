@@ -14,7 +14,6 @@ from engine.errors import EngineError, ModelUnavailable
 from engine.home import verso_home
 from engine.models import hub
 from engine.models.files import CONFIG_FILE
-from engine.models.files import WEIGHT_FILES as WEIGHT_FILES
 
 log = logging.getLogger(__name__)
 

@@ -98,6 +98,20 @@ def test_a_file_over_the_limit_is_refused_with_the_setting(monkeypatch):
     assert "1.5 MB; the limit is 1" in translate("large.txt").stderr
 
 
+def test_a_bad_setting_is_named(monkeypatch):
+    monkeypatch.setenv("VERSO_MAX_PAGES", "many")
+
+    assert "VERSO_MAX_PAGES must be a whole number" in translate("in.txt").stderr
+
+
+def test_a_file_that_the_model_cannot_read_is_not_passed_off_as_translated():
+    source = samples.make(Path("in.txt"), ["请于明天上午开会。"])
+
+    result = translate(source, "--from", "en", "--model", samples.T5)
+
+    assert (result.exit_code, "could translate none" in result.stderr) == (1, True)
+
+
 def test_a_file_already_in_the_target_language_is_not_passed_off_as_translated():
     result = CliRunner().invoke(main, ["translate", str(samples.make(Path("in.txt"), PROSE)), "--to", "en"])
 

@@ -66,7 +66,7 @@ def test_progress_rises_in_steps_and_the_paragraphs_keep_their_order(client):
         percents.append(Job.objects.get().percent)
 
     assert percents == sorted(percents)
-    assert len(set(percents)) > 6
+    assert len(set(percents)) > 4
     assert unzip(client, Batch.objects.get())["long.de.txt"].split("\n\n") == [
         f"Téest {n**3}" for n in range(2000, 0, -1)
     ]
