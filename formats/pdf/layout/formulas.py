@@ -88,7 +88,10 @@ def _symbols(word: list[Glyph], line: Line, use: FontUse) -> list[Glyph]:
     else:
         doubtful = [glyph for glyph in word if glyph.font in use.wordless and glyph.text.isascii()]
         rest = (
-            "".join(" " if g in doubtful or g.size < 0.87 * line.size else g.text for g in word)
+            "".join(
+                " " if g in doubtful or g.font.traits.maths or g.size < 0.87 * line.size else g.text
+                for g in word
+            )
             if doubtful
             else ""
         )

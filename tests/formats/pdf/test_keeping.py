@@ -150,3 +150,18 @@ def test_text_in_a_type_3_font_is_translated(tmp_path: Path) -> None:
     source = drawn_pdf(tmp_path, text_at(72, 700, "abba", font="D"), edit=add_font)
 
     assert copied(translate(source)[0]) == "aabbaa"
+
+
+def test_a_link_that_pages_share_follows_its_words_on_each(tmp_path: Path) -> None:
+    def share_link(document: pikepdf.Pdf) -> None:
+        action = Dictionary(S=Name.URI, URI="https://example.org")
+        link = document.make_indirect(Dictionary(Subtype=Name.Link, Rect=[164, 697, 207, 710], A=action))
+        for page in document.pages:
+            page.Annots = [link]
+
+    result, notes = translate(
+        drawn_pdf(tmp_path, *[text_at(72, 700, "Read more at our website")] * 2, edit=share_link)
+    )
+
+    assert notes == []
+    assert [page.get_textbox(page.get_links()[0]["from"]).strip() for page in result] == ["weebsiitee"] * 2
