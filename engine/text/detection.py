@@ -1,11 +1,13 @@
 """Telling which language a document is in."""
 
+import pickle
 import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from engine.cache import cached
 from engine.errors import EngineError
 from engine.languages import LANGUAGES, Language
 
@@ -56,6 +58,14 @@ def _likeliest(text: str, is_sure: bool) -> str:
 
 @cache
 def _identifier() -> Any:
+    import py3langid
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE)
+    # Unpacking the library's model takes half a second.
+    return cached(
+        "py3langid",
+        py3langid.__version__,
+        lambda: LanguageIdentifier.from_model_file(MODEL_FILE),
+        lambda identifier, file: file.write_bytes(pickle.dumps(identifier, protocol=5)),
+        lambda file: pickle.loads(file.read_bytes()),
+    )

@@ -1,5 +1,7 @@
 """`verso translate`: files in, files out, with no server."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -59,6 +61,9 @@ def translate(
     password: str,
 ) -> None:
     """Translate DOCX, PPTX, PDF and TXT files. A file that fails does not stop the others."""
+    # Importing torch makes a million objects that never die, and searching them would add a second.
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
     limits = Limits.from_environment()
     place = Path(output) if output else None
     is_folder = place is None or place.is_dir() or not place.suffix or str(output).endswith(os.sep)

@@ -1,0 +1,43 @@
+"""Keeping what is slow to make in $VERSO_HOME/cache. Anything there may be deleted."""
+
+import hashlib
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypeVar
+
+from engine.home import verso_home
+
+log = logging.getLogger(__name__)
+Value = TypeVar("Value")
+
+
+def cached(
+    subject: object,
+    version: object,
+    make: Callable[[], Value],
+    save: Callable[[Value, Path], object],
+    load: Callable[[Path], Value],
+) -> Value:
+    """A subject has one file, which a new version replaces. Both are known by their repr."""
+    folder = verso_home() / "cache"
+    file = folder / f"{_digest(subject)}-{_digest(version)}"
+    try:
+        return load(file)
+    except Exception:  # It is missing or damaged, and each reader has its own errors for that.
+        value = make()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for outdated in folder.glob(f"{_digest(subject)}-*"):
+            outdated.unlink(missing_ok=True)
+        with TemporaryDirectory(dir=folder) as scratch:
+            save(value, Path(scratch, file.name))
+            Path(scratch, file.name).replace(file)
+    except Exception as error:
+        log.warning("Nothing could be kept in %s, so starting will stay slow: %s", folder, error)
+    return value
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
