@@ -13,7 +13,7 @@ TIED_TO_PLACE = ("/P", "/NM", "/StructParent", "/QuadPoints")
 
 
 def move_links(document: Document, page: Page, lines: list[list[Placed]]) -> None:
-    """Each place where a link's words now lie gets a copy of it. Pages not yet read may share the original."""
+    """Put a copy of each link wherever its words now lie. Pages not yet read may share the original."""
     target = document.pages[page.index].obj
     moved: dict[int, pikepdf.Object] = {}
     further = []
