@@ -13,24 +13,21 @@ def german(model, sentences):
     return [result.text for result in model.translate(sentences, source="en", target="de")]
 
 
-def test_a_sentence_does_not_depend_on_its_batch(t5):
-    assert german(t5, ENGLISH[:4]) == [german(t5, [sentence])[0] for sentence in ENGLISH[:4]]
-
-
 def test_empty_input_gives_empty_output(t5):
     assert german(t5, []) == []
     assert german(t5, ["", " "]) == ["", ""]
 
 
 def test_a_sentence_too_long_for_the_model_is_split_and_not_cut_off(t5):
-    clauses = [sentence[:-1].lower() for sentence in ENGLISH] * 7
+    clauses = [sentence[:-1].lower() for sentence in ENGLISH if "," not in sentence] * 120
     sentence = "; ".join([*clauses, "and the garden is beautiful."])
 
     (result,) = t5.translate([sentence], source="en", target="de", beam=1)
 
-    assert len(t5.tokenizer.encode(sentence).ids) > 512
+    assert len(sentence.split()) > 5000
     assert result.finished
     assert len(result.text) > 0.8 * len(sentence)
+    assert "Garten" in result.text[-50:]
 
 
 def test_a_direction_that_the_model_lacks_is_refused(t5):

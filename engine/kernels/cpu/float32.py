@@ -18,7 +18,8 @@ _own = threading.local()
 
 
 class CpuKernels(Kernels):
-    batch_beams = 384
+    batch_beams = 768
+    batch_tokens = 4500
     encoder_tokens = 512
 
     @property
@@ -45,7 +46,7 @@ class CpuKernels(Kernels):
 
     def add_norm(self, states: Tensor, branch: Tensor, norm: Norm) -> tuple[Tensor, Tensor]:
         weight, centre = norm.weight.numpy(), norm.bias is not None
-        bias = np.zeros_like(weight) if norm.bias is None else norm.bias.numpy()
+        bias = weight if norm.bias is None else norm.bias.numpy()
         normed = loops.add_norm(states.numpy(), branch.numpy(), weight, bias, centre, norm.epsilon)
         return branch, torch.from_numpy(normed)
 
@@ -67,7 +68,7 @@ class CpuKernels(Kernels):
         """Reused from batch to batch, since touching new pages costs more than filling them."""
         size = math.prod(shape) * self.memory_dtype.itemsize
         if len(getattr(_own, "bytes", ())) < size:
-            _own.bytes = torch.empty(size, dtype=torch.uint8)
+            _own.bytes = torch.from_numpy(np.empty(size, np.uint8))  # NumPy asks for huge pages.
         return _own.bytes[:size].view(self.memory_dtype).view(shape)
 
     def map(self, run: Callable[[Batch], Result], batches: list[Batch]) -> Iterable[Result]:

@@ -9,20 +9,21 @@ from numba import njit
 from numpy import float32, int32, uint32
 from numpy.typing import NDArray
 
-from engine.kernels.cpu.vectors import add_scaled, dot
+from engine.kernels.cpu.vectors import add_scaled, dot, prefetch
 
 Array = NDArray[Any]
 OPTIONS: dict[str, Any] = {"fastmath": True, "nogil": True, "cache": True, "error_model": "numpy"}
 compiled = njit(**OPTIONS)
 LOWEST = float32(-1e30)  # Fast maths has no infinity.
 LANES = 16
+AHEAD = 2  # keys, which lie scattered through a memory larger than the cache
 SCAN = 128  # logits that are passed over at once if none is among the best
 
 
 @compiled
 def exp(x: float32) -> float32:
     """For x <= 0, to 3 parts in a million. Unlike the C library's, it is vectorised."""
-    power = max(x, float32(-80)) * float32(1.4426950408889634)
+    power = max(x, float32(-40)) * float32(1.4426950408889634)  # Any lower would breed slow denormals.
     whole = np.rint(power)
     y = (power - whole) * float32(0.6931471805599453)
     series = float32(1 / 6) + y * (float32(1 / 24) + y * float32(1 / 120))
@@ -56,7 +57,7 @@ def rescale(products: Array, scales: Array, bias: Array) -> None:
 
 @compiled
 def add_norm(states: Array, branch: Array, weight: Array, bias: Array, centre: bool, epsilon: float) -> Array:
-    """Write the sum over the branch, and return it normed."""
+    """Write the sum over the branch, and return it normed. Without `centre`, the bias is ignored too."""
     normed, width = np.empty_like(branch), branch.shape[1]
     for row in range(len(branch)):
         total = squares = float32(0)
@@ -69,7 +70,8 @@ def add_norm(states: Array, branch: Array, weight: Array, bias: Array, centre: b
             squares += (branch[row, column] - mean) * (branch[row, column] - mean)
         inverse = float32(1 / np.sqrt(squares / width + epsilon))
         for column in range(width):
-            normed[row, column] = (branch[row, column] - mean) * inverse * weight[column] + bias[column]
+            scaled = (branch[row, column] - mean) * inverse * weight[column]
+            normed[row, column] = scaled + bias[column] if centre else scaled
     return normed
 
 
@@ -96,6 +98,8 @@ def attention(heads: int, head_width: int) -> Callable[..., Array]:
             count, query_at = counts[row], row * queries.shape[1]
             for key in range(count):
                 key_at = places[row, key] * 2 * inner
+                prefetch(memory, places[row, min(key + AHEAD, count - 1)] * 2 * inner, inner)
+                prefetch(memory, key_at + inner, inner)
                 for head in range(heads):
                     at = head * head_width
                     scores[head, key] = float32(scale) * dot(

@@ -11,6 +11,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+CACHE_LINE = 64
 FAST = ("fast",)
 vector_operation: Any = intrinsic(prefer_literal=True)
 
@@ -63,3 +64,21 @@ def add_scaled(_: Any, total: Any, total_at: Any, term: Any, term_at: Any, facto
         return context.get_dummy_value()
 
     return types.none(total, types.intp, term, types.intp, types.float32, size), generate
+
+
+@vector_operation
+def prefetch(_: Any, array: Any, at: Any, size: Any) -> Any:
+    """Start bringing numbers into the cache."""
+
+    def generate(context: Any, builder: Any, _: Any, given: Any) -> Any:
+        word, address = ir.IntType(32), ir.IntType(8).as_pointer()
+        first = builder.bitcast(_pointer(context, builder, array, given[:2], 1), address)
+        kind = ir.FunctionType(ir.VoidType(), [address, word, word, word])
+        fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for offset in range(0, size.literal_value * array.dtype.bitwidth // 8, CACHE_LINE):
+            builder.call(
+                fetch, [builder.gep(first, [word(offset)]), word(0), word(2), word(1)]
+            )  # read, L2, data
+        return context.get_dummy_value()
+
+    return types.none(array, types.intp, size), generate
