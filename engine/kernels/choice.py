@@ -1,31 +1,69 @@
 """Which kernels serve a device and a precision."""
 
+import logging
+import re
+
 import torch
 
 from engine.errors import EngineError
+from engine.kernels.cuda.plain import GpuKernels
+from engine.kernels.cuda.workspace import workspace_of
 from engine.kernels.reference import Kernels
+from engine.models.architecture import Architecture
+
+log = logging.getLogger(__name__)
+FIRST_WITH_BFLOAT16 = (8, 0)  # Older cards only emulate it.
 
 
-def choose_kernels(device: str | None, precision: str | None) -> Kernels:
+def choose_kernels(device: str | None, precision: str | None, architecture: Architecture) -> Kernels:
     """By default, the fastest that this machine has."""
     if device is None:
         device = "cuda" if torch.cuda.is_available() else "cpu"
     if device == "cpu":
         return _cpu_kernels(precision)
-    if not device.startswith("cuda"):
+    if not re.fullmatch(r"cuda(:(0|[1-9][0-9]*))?", device):
         raise EngineError(f"The device must be cpu or cuda, not {device}.")
     if not torch.cuda.is_available():
         raise EngineError("PyTorch sees no CUDA device. Install its CUDA build, or use the device cpu.")
-    return Kernels(torch.device(device))
+    if int(device.partition(":")[2] or 0) >= torch.cuda.device_count():
+        raise EngineError(
+            f"There is no device {device}; PyTorch sees {torch.cuda.device_count()}, from cuda:0."
+        )
+    return _gpu_kernels(torch.device(device), precision, architecture)
+
+
+def fall_back(device: torch.device, cause: Exception) -> Kernels:
+    log.warning(
+        "The fast GPU kernels cannot be used, so plain PyTorch serves instead, in float32 and slower. %s: %s",
+        type(cause).__name__,
+        str(cause),
+    )
+    return GpuKernels(workspace_of(device))
+
+
+def _gpu_kernels(device: torch.device, precision: str | None, architecture: Architecture) -> Kernels:
+    offered = [
+        *["float16"] * (not architecture.overflows_float16),
+        *["bfloat16"] * (torch.cuda.get_device_capability(device) >= FIRST_WITH_BFLOAT16),
+        "float32",
+    ]
+    if precision and precision not in offered:
+        raise EngineError(
+            f"For this model on this GPU the precision must be {' or '.join(offered)}, not {precision}."
+        )
+    try:
+        from engine.kernels.cuda.fused import TritonKernels
+    except Exception as error:  # A Triton that does not suit this PyTorch fails in many ways.
+        return fall_back(device, error)
+    return TritonKernels(workspace_of(device), precision or offered[0], architecture.decoder)
 
 
 def _cpu_kernels(precision: str | None) -> Kernels:
-    from engine.kernels.cpu.float32 import CpuKernels
-    from engine.kernels.cpu.int8 import Int8Kernels
+    from engine.kernels.cpu.processor import suitable_kernels
 
-    # Elsewhere, as on Arm, oneDNN has no fast kernel for our unsigned input.
-    has_int8 = torch.backends.mkldnn.is_available() and torch.cpu.get_capabilities().get("avx2", False)
-    offered = {kind.precision: kind for kind in ([Int8Kernels] if has_int8 else []) + [CpuKernels]}
+    offered: dict[str, type[Kernels]] = {}
+    for kind in suitable_kernels():
+        offered.setdefault(kind.precision, kind)
     if precision and precision not in offered:
         raise EngineError(f"On this processor the precision must be {' or '.join(offered)}, not {precision}.")
     return offered[precision or next(iter(offered))](torch.device("cpu"))

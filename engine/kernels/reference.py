@@ -4,6 +4,7 @@ Tokens are packed: every tensor has one row for each token, and no padding.
 """
 
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -36,6 +37,7 @@ class Sight:
     places: Tensor  # (rows, room) int32
     counts: Tensor  # (rows,) int32
     positions: Tensor  # (rows,) int32, of the queries themselves
+    consecutive: bool = False  # Each row's places count up by one.
 
 
 class Kernels:
@@ -45,6 +47,7 @@ class Kernels:
     batch_tokens = 3000  # of the source
     encoder_tokens = 3000  # in one pass
     workers = 1  # batches that run at once
+    replayable = False  # No operation waits for the device, and rows that see nothing do no harm.
 
     def __init__(self, device: torch.device) -> None:
         self.device = device
@@ -102,6 +105,10 @@ class Kernels:
     def memory(self, *shape: int) -> Tensor:
         """Room for keys and values, which is the calling thread's until it asks again."""
         return torch.empty(shape, dtype=self.memory_dtype, device=self.device)
+
+    def exclusive(self) -> AbstractContextManager[None]:
+        """Held while these kernels are in use, for devices that serve one thread at a time."""
+        return nullcontext()
 
     def map(self, run: Callable[[Batch], Result], batches: list[Batch]) -> Iterable[Result]:
         return map(run, batches)

@@ -48,9 +48,8 @@ class SelfAttention:
     ) -> Tensor:
         """The rows see each other, or else `past`: a memory, and their own places in it."""
         projected = self._query_key_value(states)
-        memory = projected[:, self._shape.inner_width :].to(self._kernels.memory_dtype).contiguous()
-        if past:
-            memory = past[0].index_copy_(0, past[1], memory)
+        memory = projected[:, self._shape.inner_width :].to(self._kernels.memory_dtype)
+        memory = past[0].index_copy_(0, past[1], memory) if past else memory.contiguous()
         shape = self._shape
         return self._output(
             self._kernels.attend(projected, memory, sight, shape.heads, shape.attention_scale, by_offset)

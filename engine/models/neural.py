@@ -11,7 +11,8 @@ import torch
 from safetensors import SafetensorError
 
 from engine.errors import EngineError
-from engine.kernels.choice import choose_kernels
+from engine.kernels.choice import choose_kernels, fall_back
+from engine.kernels.cuda.plain import GpuKernels
 from engine.kernels.reference import Kernels, Weights
 from engine.languages import find_language
 from engine.model import Gap, Link, Translation
@@ -25,8 +26,11 @@ from engine.models.tokenizer import Tokenized
 from engine.models.transformer import Transformer
 from engine.models.weights import load_weights
 from engine.search.batching import length_sorted_batches
-from engine.search.beam import BeamSearch, Room, Task
+from engine.search.beam import BeamSearch, Hypothesis, Room, Task
 from engine.search.chunks import split_long
+from engine.search.graphs import ReplayedSearch
+from engine.search.halving import REMEDY, Halving, is_out_of_memory
+from engine.search.self_check import PROBES, check_search
 
 FAMILIES = {"marian": read_marian, "t5": read_t5, "m2m_100": read_m2m100}
 DAMAGE = (OSError, ValueError, KeyError, RuntimeError, EOFError, pickle.UnpicklingError, SafetensorError)
@@ -53,13 +57,17 @@ class NeuralModel:
         # In full precision the search is exact too.
         self.rules = replace(checkpoint.rules, prune=kernels.precision != "float32")
         self.network = Transformer(kernels, checkpoint.architecture, weights)
-        self.memory_bytes = sum(weight.nbytes for weight in weights.values())
+        self.memory_bytes = sum(
+            weight.numel() * min(weight.itemsize, kernels.dtype.itemsize) for weight in weights.values()
+        )
+        self._replayed = None
+        if isinstance(kernels, GpuKernels) and kernels.replayable:
+            self._replayed = ReplayedSearch(self.network, self.rules, kernels.workspace)
         self._aligners: dict[tuple[str, str], Aligner] = {}
         self._can_read = cache(self.tokenizer.can_read)
 
     @classmethod
     def load(cls, name: str, folder: Path, device: str | None = None, precision: str | None = None) -> Self:
-        kernels = choose_kernels(device, precision)
         try:
             config = read_json(folder / "config.json")
             if (family := config.get("model_type")) not in FAMILIES:
@@ -67,12 +75,43 @@ class NeuralModel:
                     f"The model {name} is of type {family}; Verso runs Marian (OPUS-MT), M2M100 and T5."
                 )
             checkpoint = FAMILIES[family](folder, config)
-            return cls(name, checkpoint, kernels, load_weights(folder, checkpoint, kernels))
+            kernels = choose_kernels(device, precision, checkpoint.architecture)
+            return cls._checked(name, folder, checkpoint, kernels)
         except DAMAGE as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).partition("\n")[0]
+            if is_out_of_memory(error) or isinstance(error, torch.AcceleratorError):
+                raise EngineError(f"The GPU cannot take the model {name}: {cause}. {REMEDY}") from error
             raise EngineError(
                 f"The model in {folder} cannot be loaded: {cause}. Copy it again, whole."
             ) from error
+
+    @classmethod
+    def _checked(cls, name: str, folder: Path, checkpoint: Checkpoint, kernels: Kernels) -> Self:
+        """Kernels that are compiled and recorded on this machine must first agree with the reference."""
+        weights = load_weights(folder, checkpoint, kernels)
+        with kernels.exclusive():
+            if isinstance(kernels, GpuKernels):
+                kernels.workspace.release()  # Graphs of unloaded models go, and the weights get the room.
+            model = cls(name, checkpoint, kernels, weights)
+        if not kernels.replayable:
+            return model
+        reference = Transformer(Kernels(torch.device("cpu")), checkpoint.architecture, weights)
+        sources = [[*model.tokenizer.encode(probe).ids, model.tokenizer.end] for probe in PROBES]
+        try:
+            with kernels.exclusive():
+                check_search(model.search, reference, model.rules, sources, kernels.precision)
+            return model
+        except Exception as error:  # Compilers and drivers raise all kinds.
+            if is_out_of_memory(error):
+                raise
+            kernels = fall_back(kernels.device, error)
+        del model, reference, weights
+        return cls._checked(name, folder, checkpoint, kernels)
+
+    def search(self, task: Task, beam: int) -> list[Hypothesis]:
+        if self._replayed:
+            return self._replayed(task, beam)
+        return BeamSearch(self.network, self.rules, Room.of(task, beam)).run(task)
 
     def can_read(self, character: str) -> bool:
         return self._can_read(character)
@@ -108,7 +147,10 @@ class NeuralModel:
         batches = length_sorted_batches(
             lengths, kernels.batch_tokens, kernels.batch_beams // beam, kernels.workers
         )
-        run = partial(self._translate_batch, first=first, beam=beam, aligner=aligner)
+        run = Halving[Chunk, Translation](
+            partial(self._translate_batch, first=first, beam=beam, aligner=aligner),
+            size=lambda chunk: len(chunk.input),
+        )
         done: dict[int, Translation] = {}
         results = kernels.map(run, [[chunks[index] for index in batch] for batch in batches])
         for batch, translations in zip(batches, results, strict=True):
@@ -127,16 +169,12 @@ class NeuralModel:
             [output_limit(len(chunk.source.ids)) for chunk in chunks],
             first,
         )
-        found = BeamSearch(self.network, self.rules, Room.of(task, beam)).run(task)
-        outputs = [self.tokenizer.decode(hypothesis.tokens[first is not None :]) for hypothesis in found]
         wanted = [index for index, chunk in enumerate(chunks) if chunk.needs_links]
-        links = dict(
-            zip(
-                wanted,
-                aligner.align([(chunks[index].source, outputs[index]) for index in wanted]),
-                strict=True,
-            )
-        )
+        with self.kernels.exclusive():
+            found = self.search(task, beam)
+            outputs = [self.tokenizer.decode(hypothesis.tokens[first is not None :]) for hypothesis in found]
+            aligned = aligner.align([(chunks[index].source, outputs[index]) for index in wanted])
+        links = dict(zip(wanted, aligned, strict=True))
         return [
             Translation(output.text, links.get(index, ()), found[index].finished, self.tokenizer.gaps(output))
             for index, output in enumerate(outputs)

@@ -38,4 +38,4 @@ class Packed:
         places = self.starts[sentences, None] + torch.arange(
             self.longest, dtype=torch.int32, device=sentences.device
         )
-        return Sight(places, self.lengths[sentences], positions)
+        return Sight(places, self.lengths[sentences], positions, consecutive=True)

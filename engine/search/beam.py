@@ -34,7 +34,7 @@ class SearchRules:
 class Hypothesis(NamedTuple):
     score: float
     tokens: list[int]  # without the start and end tokens
-    finished: bool  # False if the end was forced at the length limit
+    finished: bool  # False if the end was forced at the length limit, or the numbers overflowed
 
 
 @dataclass(frozen=True)
@@ -100,6 +100,7 @@ class BeamSearch:
         self._first.fill_(-1 if task.first is None else task.first)
         self._tokens.fill_(self.rules.start)
         self._ended.fill_(-inf)
+        self._best_length.zero_()  # A sentence that overflows never ends, and must not get an earlier result.
         self._scores.fill_(-inf)
         self._scores[:count, 0] = 0  # All beams start alike, so only one may branch.
 
@@ -134,7 +135,8 @@ class BeamSearch:
     def _candidates(self, rows: int) -> tuple[Tensor, Tensor]:
         """Run the network on the live beams, and give each sentence's continuations: scores and tokens."""
         room, position = self.room, self._position
-        beams = self._scores.view(-1).isneginf().argsort(stable=True)[:rows]
+        # The live beams first. Some CUDA builds cannot sort booleans.
+        beams = self.live().view(-1).view(torch.uint8).argsort(descending=True, stable=True)[:rows]
         sentences, scores, latest = beams // room.beam, self._scores.take(beams), self._tokens.take(beams)
         is_live = scores > -inf
         places = (self._used - 1 + is_live.cumsum(0)) * is_live
@@ -149,6 +151,7 @@ class BeamSearch:
             self._starts[sentences, None] + self._source_positions,
             self._lengths[sentences] * is_live,
             positions,
+            consecutive=True,
         )
         count = room.beam + 1 + (self.rules.banned is not None)  # enough besides the end and the banned token
         gains, tokens = self.network.step(latest, past, source, self._memory, places, count)
@@ -179,6 +182,6 @@ class BeamSearch:
         outputs = self._token_at[self._best_ancestry[:count, : max(lengths)]].tolist()
         scores, limits = self._ended[:count, 0].tolist(), self._limits[:count].tolist()
         return [
-            Hypothesis(score, output[1:length], length < limit)
+            Hypothesis(score, output[1:length], 0 < length < limit)
             for score, output, length, limit in zip(scores, outputs, lengths, limits, strict=True)
         ]

@@ -1,0 +1,1 @@
+"""NVIDIA GPUs: Triton kernels between cuBLAS products, and CUDA graphs."""
