@@ -1,5 +1,6 @@
 """The pipeline's steps as units of a job. Each returns the function that stores its result."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -12,8 +13,8 @@ from formats.base import Source
 from jobs.kinds import JobFailed, Queue, Store, register
 from jobs.models import Job, Unit
 
-# Enough sentences to fill a batch, and few enough to show progress every second or two.
-CHARACTERS_PER_UNIT = 8000
+# Enough sentences for a batch on each core, and few enough to show progress every second or two.
+CHARACTERS_PER_UNIT = 4000 * min(16, os.cpu_count() or 1)
 SEGMENTS_PER_TRANSACTION = 2000
 SHARE_OF_FILE_STEP = 0.05
 

@@ -1,5 +1,6 @@
 """The whole pipeline in one process."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -10,7 +11,7 @@ from engine.routing.reuse import RememberingModel
 from engine.text.translate import TranslatedSegment
 from formats.base import Extraction, Source
 
-CHARACTERS_AT_ONCE = 30_000
+CHARACTERS_AT_ONCE = 20_000 * (os.cpu_count() or 1)  # a full batch for each core
 
 
 @dataclass(frozen=True)

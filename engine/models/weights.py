@@ -1,6 +1,7 @@
 """A checkpoint's weights in the form that some kernels take. Quantised ones are kept on disk."""
 
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 import torch
 from safetensors.torch import load_file, save_file
@@ -10,6 +11,14 @@ from engine.kernels.reference import Kernels, Weights
 from engine.models.checkpoint import Checkpoint, read_weights, weights_file
 
 CACHE_VERSION = 1  # Raise it when names or quantising change.
+
+
+@runtime_checkable
+class Converting(Protocol):
+    @property
+    def form(self) -> str: ...
+
+    def convert(self, weights: Weights) -> Weights: ...
 
 
 def load_weights(folder: Path, checkpoint: Checkpoint, kernels: Kernels) -> Weights:
@@ -22,11 +31,8 @@ def load_weights(folder: Path, checkpoint: Checkpoint, kernels: Kernels) -> Weig
             }
         return weights
 
-    if kernels.precision != "int8":
+    if not isinstance(kernels, Converting):
         return read()
-    from engine.kernels.cpu.int8 import largest_safe_level, quantise_weights
-
-    level = largest_safe_level()
     files = sorted((path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in folder.glob("*.*"))
-    subject, version = (folder.resolve(), level), (CACHE_VERSION, files)
-    return cached(subject, version, lambda: quantise_weights(read(), level), save_file, load_file)
+    subject, version = (folder.resolve(), kernels.form), (CACHE_VERSION, files)
+    return cached(subject, version, lambda: kernels.convert(read()), save_file, load_file)

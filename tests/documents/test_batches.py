@@ -58,7 +58,8 @@ def test_a_name_cannot_lead_out_of_the_zip(client):
     assert list(unzip(client, batch)) == [".._.._up__.de.txt"]
 
 
-def test_progress_rises_in_steps_and_the_paragraphs_keep_their_order(client):
+def test_progress_rises_in_steps_and_the_paragraphs_keep_their_order(client, monkeypatch):
+    monkeypatch.setattr("documents.tasks.CHARACTERS_PER_UNIT", 4000)
     upload(client, ("long.txt", "\n\n".join(f"Test {n**3}" for n in range(2000, 0, -1)).encode()))
     percents = []
 

@@ -6,8 +6,7 @@ import pytest
 import torch
 
 import engine
-from engine.kernels.cpu.float32 import CpuKernels
-from engine.kernels.cpu.int8 import Int8Kernels, largest_safe_level, quantise_weights
+from engine.kernels.cpu.processor import suitable_kernels
 from engine.kernels.reference import Kernels, Norm, Sight
 from engine.search.batching import length_sorted_batches
 from tests.engine.checkpoints import CHINESE, ENGLISH, SMALL, save_marian
@@ -17,7 +16,7 @@ REFERENCE = Kernels(torch.device("cpu"))
 needs_int8 = pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="int8 needs AVX2")
 
 
-@pytest.fixture(params=[CpuKernels, pytest.param(Int8Kernels, marks=needs_int8)])
+@pytest.fixture(params=suitable_kernels())
 def kernels(request):
     torch.manual_seed(0)
     return request.param(torch.device("cpu"))
@@ -47,10 +46,23 @@ def test_norms_agree_with_the_reference(kernels, centred):
     torch.testing.assert_close(kernels.add_norm(states, branch, norm), expected)
 
 
+@pytest.mark.parametrize(("rows", "inputs", "outputs"), [(1, 64, 64), (11, 30, 70), (251, 512, 192)])
+def test_products_agree_with_the_reference(kernels, rows, inputs, outputs):
+    weights = {"it.weight": torch.randn(outputs, inputs) * inputs**-0.5, "it.bias": torch.randn(outputs)}
+    is_int8, states = kernels.precision == "int8", torch.randn(rows, inputs)
+    linear = kernels.linear(kernels.convert(weights) if is_int8 else weights, "it")
+
+    found = linear(states)
+
+    expected = REFERENCE.linear(weights, "it")(states)
+    torch.testing.assert_close(found, expected, atol=0.1 if is_int8 else 1e-5, rtol=0)
+    assert not is_int8 or torch.equal(found, torch.cat([linear(row) for row in states.split(1)]))
+
+
 def test_the_best_tokens_agree_with_the_reference(kernels):
     weights = {"output.weight": torch.randn(9001, 128) / 4, "output.bias": torch.randn(9001)}
     is_int8, states = kernels.precision == "int8", torch.randn(5, 128)
-    own = quantise_weights(weights, largest_safe_level()) if is_int8 else weights
+    own = kernels.convert(weights) if is_int8 else weights
 
     found, tokens = kernels.best_tokens(own, "output")(states, 6)
 

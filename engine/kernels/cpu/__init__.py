@@ -1,1 +1,1 @@
-"""Kernels for CPUs: oneDNN or BLAS for products, and Numba for the rest."""
+"""Kernels for CPUs, in Numba. Products are our own, oneDNN's or BLAS's, whichever suits the processor."""

@@ -24,7 +24,7 @@ class CpuKernels(Kernels):
 
     @property
     def workers(self) -> int:  # type: ignore[override]
-        return threads.workers()
+        return torch.get_num_threads()
 
     def best_tokens(self, weights: Weights, name: str) -> BestTokens:
         parts = {
@@ -74,4 +74,4 @@ class CpuKernels(Kernels):
     def map(self, run: Callable[[Batch], Result], batches: list[Batch]) -> Iterable[Result]:
         if len(batches) == 1 or self.workers == 1:
             return map(run, batches)
-        return threads.pool(torch.get_num_threads()).map(run, batches)
+        return threads.pool(self.workers).map(run, batches)

@@ -1,4 +1,4 @@
-"""8-bit products on x86, with a scale for each row of the weights and of the input."""
+"""8-bit products by oneDNN, with a scale for each row of the weights and of the input."""
 
 from functools import cache
 
@@ -17,6 +17,14 @@ class Int8Kernels(CpuKernels):
     precision = "int8"
     memory_dtype = torch.bfloat16
 
+    @property
+    def form(self) -> str:
+        """Names what `convert` gives."""
+        return f"levels up to {largest_safe_level()}"
+
+    def convert(self, weights: Weights) -> Weights:
+        return quantise_weights(weights, largest_safe_level())
+
     def linear(self, weights: Weights, name: str) -> Linear:
         return Int8Linear(weights[f"{name}.weight"], weights[f"{name}.scale"], weights.get(f"{name}.bias"))
 
@@ -28,9 +36,9 @@ class Int8Linear:
         self._bias = np.zeros(len(levels), np.float32) if bias is None else bias.numpy().copy()
 
     def __call__(self, states: Tensor) -> Tensor:
-        rows = states.shape[0]
+        rows, width = states.shape
         # Signed bytes would take oneDNN's reference kernel, which is thousands of times slower.
-        levels, scales = loops.quantise(states.numpy(), rows + -rows % ROW_STEP)
+        levels, scales = loops.quantise(states.numpy(), rows + -rows % ROW_STEP, width)
         weights = (self._packed, self._scales, self._zero_points, None)
         products = torch.ops.onednn.qlinear_pointwise.default(
             torch.from_numpy(levels), 1.0, 128, *weights, 1.0, 0, torch.float32, "none", [], ""

@@ -32,9 +32,9 @@ def exp(x: float32) -> float32:
 
 
 @compiled
-def quantise(rows: Array, padded_count: int) -> tuple[Array, Array]:
+def quantise(rows: Array, padded_count: int, padded_width: int) -> tuple[Array, Array]:
     """Bytes around 128, and each row's scale."""
-    levels, scales = np.empty((padded_count, rows.shape[1]), np.uint8), np.empty(len(rows), float32)
+    levels, scales = np.empty((padded_count, padded_width), np.uint8), np.empty(len(rows), float32)
     bits = rows.view(int32)
     for row in range(len(rows)):
         largest = int32(0x0D000000)  # Floats without their sign compare as integers. This is a tiny one.

@@ -1,7 +1,7 @@
 """Operations on a whole attention head, as one wide LLVM vector that it splits to suit the processor.
 
-Left to itself, LLVM vectorises such short loops several times worse. Each argument is a C-contiguous array
-and an index into its flattened numbers, which are float32 or else the bits of bfloat16.
+Left to itself, LLVM vectorises such short loops worse. Numba's cache watches only a compiled function's own
+file, so after a change here, change those that import this one too.
 """
 
 from typing import Any
@@ -13,72 +13,95 @@ from numba.extending import intrinsic
 
 CACHE_LINE = 64
 FAST = ("fast",)
+WORD, BYTE = ir.IntType(32), ir.IntType(8)
 vector_operation: Any = intrinsic(prefer_literal=True)
 
 
-def _pointer(context: Any, builder: Any, kind: Any, place: Any, width: int) -> Any:
-    array, index = place
-    first = builder.gep(context.make_array(kind)(context, builder, array).data, [index])
-    return builder.bitcast(first, ir.VectorType(context.get_value_type(kind.dtype), width).as_pointer())
+class Arrays:
+    """Writes LLVM code on an operation's arguments: C-contiguous arrays, indexed as if they were flat."""
 
+    def __init__(self, context: Any, builder: Any, signature: Any, given: Any) -> None:
+        self._context, self._builder, self._kinds, self._given = context, builder, signature.args, given
 
-def _load(context: Any, builder: Any, kind: Any, place: Any, width: int) -> Any:
-    numbers = builder.load(_pointer(context, builder, kind, place, width), align=1)
-    if kind.dtype == types.float32:
-        return numbers
-    words = ir.VectorType(ir.IntType(32), width)
-    widened = builder.shl(builder.zext(numbers, words), words([16] * width))
-    return builder.bitcast(widened, ir.VectorType(ir.FloatType(), width))
+    def pointer(self, argument: int, index: Any, lanes: int) -> Any:
+        kind = self._kinds[argument]
+        first = self._builder.gep(self._array(argument).data, [index])
+        return self._builder.bitcast(
+            first, ir.VectorType(self._context.get_value_type(kind.dtype), lanes).as_pointer()
+        )
+
+    def width(self, argument: int) -> Any:
+        return self._builder.extract_value(self._array(argument).shape, 1)
+
+    def load(self, argument: int, index: Any, lanes: int) -> Any:
+        """An array of uint16 holds the bits of bfloat16, which are widened to float32."""
+        numbers = self._builder.load(self.pointer(argument, index, lanes), align=1)
+        if self._kinds[argument].dtype != types.uint16:
+            return numbers
+        words = ir.VectorType(WORD, lanes)
+        widened = self._builder.shl(self._builder.zext(numbers, words), words([16] * lanes))
+        return self._builder.bitcast(widened, ir.VectorType(ir.FloatType(), lanes))
+
+    def store(self, argument: int, index: Any, vector: Any) -> None:
+        self._builder.store(vector, self.pointer(argument, index, vector.type.count), align=1)
+
+    def spread(self, vector: Any, lanes: int) -> Any:
+        """Its first number in every lane."""
+        return self._builder.shuffle_vector(vector, vector, ir.VectorType(WORD, lanes)([0] * lanes))
+
+    def prefetch(self, argument: int, index: Any, lines: int) -> None:
+        """It is harmless past the end of the array."""
+        builder = self._builder
+        first = builder.bitcast(self.pointer(argument, index, 1), BYTE.as_pointer())
+        for line in range(lines):
+            address = builder.gep(first, [WORD(line * CACHE_LINE)])
+            self.call("llvm.prefetch.p0", ir.VoidType(), address, WORD(0), WORD(2), WORD(1))  # read, L2, data
+
+    def call(self, name: str, result: Any, *values: Any, **flags: Any) -> Any:
+        kind = ir.FunctionType(result, [value.type for value in values])
+        return self._builder.call(
+            cgutils.get_or_insert_function(self._builder.module, kind, name), values, **flags
+        )
+
+    def _array(self, argument: int) -> Any:
+        return self._context.make_array(self._kinds[argument])(
+            self._context, self._builder, self._given[argument]
+        )
 
 
 @vector_operation
 def dot(_: Any, left: Any, left_at: Any, right: Any, right_at: Any, size: Any) -> Any:
-    width = size.literal_value
+    lanes, single = size.literal_value, ir.FloatType()
 
-    def generate(context: Any, builder: Any, _: Any, given: Any) -> Any:
-        sides = (
-            _load(context, builder, left, given[:2], width),
-            _load(context, builder, right, given[2:4], width),
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        arrays = Arrays(context, builder, signature, given)
+        products = builder.fmul(arrays.load(0, given[1], lanes), arrays.load(2, given[3], lanes), flags=FAST)
+        return arrays.call(
+            f"llvm.vector.reduce.fadd.v{lanes}f32", single, single(-0.0), products, fastmath=FAST
         )
-        products, single = builder.fmul(*sides, flags=FAST), ir.FloatType()
-        kind = ir.FunctionType(single, [single, products.type])
-        add_up = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.fadd.v{width}f32")
-        return builder.call(add_up, [single(-0.0), products], fastmath=FAST)
 
     return types.float32(left, types.intp, right, types.intp, size), generate
 
 
 @vector_operation
 def add_scaled(_: Any, total: Any, total_at: Any, term: Any, term_at: Any, factor: Any, size: Any) -> Any:
-    width = size.literal_value
+    lanes = size.literal_value
 
-    def generate(context: Any, builder: Any, _: Any, given: Any) -> Any:
-        before = _load(context, builder, total, given[:2], width)
-        first_lane = builder.insert_element(before, given[4], ir.IntType(32)(0))
-        factors = builder.shuffle_vector(
-            first_lane, first_lane, ir.VectorType(ir.IntType(32), width)([0] * width)
-        )
-        scaled = builder.fmul(_load(context, builder, term, given[2:4], width), factors, flags=FAST)
-        after = builder.fadd(before, scaled, flags=FAST)
-        builder.store(after, _pointer(context, builder, total, given[:2], width), align=1)
-        return context.get_dummy_value()
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> None:
+        arrays = Arrays(context, builder, signature, given)
+        before = arrays.load(0, given[1], lanes)
+        factors = arrays.spread(builder.insert_element(before, given[4], WORD(0)), lanes)
+        scaled = builder.fmul(arrays.load(2, given[3], lanes), factors, flags=FAST)
+        arrays.store(0, given[1], builder.fadd(before, scaled, flags=FAST))
 
     return types.none(total, types.intp, term, types.intp, types.float32, size), generate
 
 
 @vector_operation
 def prefetch(_: Any, array: Any, at: Any, size: Any) -> Any:
-    """Start bringing numbers into the cache."""
+    lines = size.literal_value * array.dtype.bitwidth // 8 // CACHE_LINE
 
-    def generate(context: Any, builder: Any, _: Any, given: Any) -> Any:
-        word, address = ir.IntType(32), ir.IntType(8).as_pointer()
-        first = builder.bitcast(_pointer(context, builder, array, given[:2], 1), address)
-        kind = ir.FunctionType(ir.VoidType(), [address, word, word, word])
-        fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for offset in range(0, size.literal_value * array.dtype.bitwidth // 8, CACHE_LINE):
-            builder.call(
-                fetch, [builder.gep(first, [word(offset)]), word(0), word(2), word(1)]
-            )  # read, L2, data
-        return context.get_dummy_value()
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> None:
+        Arrays(context, builder, signature, given).prefetch(0, given[1], lines)
 
     return types.none(array, types.intp, size), generate
