@@ -34,15 +34,16 @@ def is_offline() -> bool:
 
 
 def find_cached(name: str) -> Path | None:
-    from huggingface_hub import try_to_load_from_cache
-    from huggingface_hub.errors import HFValidationError
+    """By the cache's documented layout: importing the client's own look-up would slow every start."""
+    from huggingface_hub import constants
 
+    cached = Path(constants.HF_HUB_CACHE, "--".join(["models", *name.split("/")]))
     try:
-        config = try_to_load_from_cache(name, CONFIG_FILE)
-    except HFValidationError:
+        folder = cached / "snapshots" / (cached / "refs" / "main").read_text(encoding="ascii").strip()
+    except (OSError, ValueError):
         return None
     # A download may have been cut off, or another program may have cached only some of the files.
-    return Path(config).parent if isinstance(config, str) and not find_fault(Path(config).parent) else None
+    return folder if (folder / CONFIG_FILE).exists() and not find_fault(folder) else None
 
 
 def cached_names() -> list[str]:

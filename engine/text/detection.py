@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from engine.cache import cached
@@ -67,5 +68,10 @@ def _identifier() -> Any:
         py3langid.__version__,
         lambda: LanguageIdentifier.from_model_file(MODEL_FILE),
         lambda identifier, file: file.write_bytes(pickle.dumps(identifier, protocol=5)),
-        lambda file: pickle.loads(file.read_bytes()),
+        _unpickle,
     )
+
+
+def _unpickle(path: Path) -> Any:
+    with path.open("rb") as file:
+        return pickle.load(file)
