@@ -41,7 +41,7 @@ def submit(batch: Batch, uploads: Sequence[Upload]) -> None:
         with transaction.atomic():
             batch.save()
             for document, upload in zip(documents, uploads, strict=True):
-                document.job = Job.objects.create()
+                document.job = Job.objects.create(holds_secret=bool(upload.password))
                 document.save(force_insert=True)
                 scheduler.start(document.job, first_units(document.job, upload.password))
     except Exception:

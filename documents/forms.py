@@ -1,8 +1,9 @@
 from collections.abc import Container
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
+from django.http import QueryDict
 
 from documents.batches import Upload
 from documents.directions import offered_directions
@@ -10,6 +11,7 @@ from documents.models import language_choices
 from engine.errors import EngineError
 from engine.languages import DIRECTIONS, LANGUAGES, Direction
 
+MAX_NAME_LENGTH = 500
 ASK_FOR_A_MODEL = "An administrator can add models with the command “verso models”."
 
 
@@ -24,10 +26,8 @@ class UploadForm(forms.Form):
         strip=False,
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
-    # The page's script sends one file at a time. It names the batch to add to, and the file, since
-    # Django rewrites the names of uploads.
+    # The page's script sends a few files at a time, and names the batch to add them to.
     batch = forms.UUIDField(required=False, widget=forms.HiddenInput)
-    name = forms.CharField(required=False, max_length=500, widget=forms.HiddenInput)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -63,8 +63,12 @@ class UploadForm(forms.Form):
             raise forms.ValidationError("Choose two different languages.")
         if data.get("target") and not data.get("batch"):  # A batch that has begun takes all its files.
             self._check_served(data.get("source", ""), data["target"])
-        own_name = data.get("name") if len(files) == 1 else ""
+        # Django rewrites the names of uploads, so the script sends them apart.
+        names = cast(QueryDict, self.data).getlist("name")
+        if len(names) != len(files):
+            names = [str(file.name) for file in files]
+        password = data.get("password", "")
         data["uploads"] = [
-            Upload(own_name or str(file.name), file, data.get("password", "")) for file in files
+            Upload(name[-MAX_NAME_LENGTH:], file, password) for name, file in zip(names, files, strict=True)
         ]
         return data

@@ -13,6 +13,7 @@ class Job(models.Model):
     activity = models.CharField(max_length=40, default="Waiting")
     progress = models.FloatField(default=0)  # from 0 to 1
     error = models.TextField(blank=True)
+    holds_secret = models.BooleanField(default=False)  # in its units' arguments
 
     def __str__(self) -> str:
         return f"Job {self.pk}"

@@ -81,7 +81,8 @@ def _end(unit: Unit) -> Job | None:
 
 def _close(job: Job, state: Job.State, error: str = "") -> None:
     Job.objects.filter(pk=job.pk).update(state=state, error=error)
-    transaction.on_commit(scrub_deleted_rows, robust=True)  # Its units may have held a password.
+    if job.holds_secret:
+        transaction.on_commit(scrub_deleted_rows, robust=True)
 
 
 def _advance(job: Job) -> None:

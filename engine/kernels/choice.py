@@ -20,7 +20,7 @@ def choose_kernels(device: str | None, precision: str | None, architecture: Arch
     if device is None:
         device = "cuda" if torch.cuda.is_available() else "cpu"
     if device == "cpu":
-        return _cpu_kernels(precision)
+        return _cpu_kernels(precision, architecture)
     if not re.fullmatch(r"cuda(:(0|[1-9][0-9]*))?", device):
         raise EngineError(f"The device must be cpu or cuda, not {device}.")
     if not torch.cuda.is_available():
@@ -58,12 +58,11 @@ def _gpu_kernels(device: torch.device, precision: str | None, architecture: Arch
     return TritonKernels(workspace_of(device), precision or offered[0], architecture.decoder)
 
 
-def _cpu_kernels(precision: str | None) -> Kernels:
+def _cpu_kernels(precision: str | None, architecture: Architecture) -> Kernels:
     from engine.kernels.cpu.processor import suitable_kernels
 
-    offered: dict[str, type[Kernels]] = {}
-    for kind in suitable_kernels():
-        offered.setdefault(kind.precision, kind)
+    kinds = suitable_kernels()
+    offered = list(dict.fromkeys(kind.precision for kind in kinds))
     if precision and precision not in offered:
         raise EngineError(f"On this processor the precision must be {' or '.join(offered)}, not {precision}.")
-    return offered[precision or next(iter(offered))](torch.device("cpu"))
+    return next(kind for kind in kinds if precision in (None, kind.precision))(architecture.decoder)

@@ -8,6 +8,7 @@ import torch
 import engine
 from engine.kernels.cpu.processor import suitable_kernels
 from engine.kernels.reference import Kernels, Norm, Sight
+from engine.models.architecture import StackShape
 from engine.search.batching import length_sorted_batches
 from tests.engine.checkpoints import CHINESE, ENGLISH, SMALL, save_marian
 from tests.samples import T5
@@ -19,7 +20,7 @@ needs_int8 = pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), re
 @pytest.fixture(params=suitable_kernels())
 def kernels(request):
     torch.manual_seed(0)
-    return request.param(torch.device("cpu"))
+    return request.param(StackShape(layers=6, heads=8, head_width=64))
 
 
 def texts(model, sentences, target="de"):

@@ -10,17 +10,24 @@ from torch import Tensor
 
 from engine.kernels.cpu import loops, threads
 from engine.kernels.reference import Batch, BestTokens, Kernels, Norm, Result, Sight, Weights
+from engine.models.architecture import StackShape
 
 # The logits of a slice stay in the processor's cache. Those of a whole vocabulary do not.
 VOCABULARY_SLICE = 4096
+MOST_BATCH_TOKENS = 4500
+SOURCE_BYTES_PER_BATCH = 56_000_000  # of keys and values; the outputs take two to four times as much
 NO_BIAS = np.zeros((0, 0), np.float32)
 _own = threading.local()
 
 
 class CpuKernels(Kernels):
     batch_beams = 768
-    batch_tokens = 4500
     encoder_tokens = 512
+
+    def __init__(self, decoder: StackShape) -> None:
+        super().__init__(torch.device("cpu"))
+        token_bytes = decoder.layers * 2 * decoder.inner_width * self.memory_dtype.itemsize
+        self.batch_tokens = min(MOST_BATCH_TOKENS, SOURCE_BYTES_PER_BATCH // token_bytes)
 
     @property
     def workers(self) -> int:  # type: ignore[override]

@@ -1,5 +1,6 @@
 """A batch for each core, which scales far better than all cores on each product."""
 
+import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -20,3 +21,6 @@ def pool(cores: int) -> ThreadPoolExecutor:
     list(executor.map(keep_to_one_core, range(cores)))
     torch.set_num_threads(cores)  # The setting is each thread's own, but new threads start from the last.
     return executor
+
+
+os.register_at_fork(after_in_child=pool.cache_clear)  # Threads do not survive a fork.

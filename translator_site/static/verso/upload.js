@@ -1,6 +1,7 @@
-// Collects dropped and chosen files, and sends them one by one, so that each shows its progress and fails alone.
+// Collects dropped and chosen files, and sends them in small parcels, so that work starts while the rest upload.
 
 const MEGABYTE = 1e6;
+const PARCEL = { files: 25, bytes: 4 * MEGABYTE };
 const form = document.querySelector("#upload");
 const picker = form.querySelector("[type=file]");
 const list = form.querySelector("#chosen");
@@ -10,7 +11,11 @@ const waiting = new Map(); // from row to file
 
 function refuse(row, message) {
   Object.assign(row.querySelector("small"), { className: "error", textContent: message });
-  row.querySelector("progress").hidden = true;
+}
+
+function forget(row) {
+  waiting.delete(row);
+  row.remove();
 }
 
 function addRow(file, isFolder = false) {
@@ -18,10 +23,7 @@ function addRow(file, isFolder = false) {
   const kind = row.querySelector(".kind");
   kind.textContent = kind.dataset.kind = (file.name.match(/\.([^.]{1,4})$/)?.[1] ?? "").toLowerCase();
   row.querySelector(".name").textContent = file.name;
-  row.querySelector("button").onclick = () => {
-    waiting.delete(row);
-    row.remove();
-  };
+  row.querySelector("button").onclick = () => forget(row);
   list.append(row);
   problem.textContent = "";
   if (isFolder) refuse(row, "This is a folder. Drop the files that are in it.");
@@ -30,46 +32,64 @@ function addRow(file, isFolder = false) {
   } else waiting.set(row, file);
 }
 
-// Resolves to the server's answer, or to an error that concerns this file only.
-function send(fields, progress) {
+// Resolves to the server's answer, or to an error that concerns these files only.
+function send(fields, showProgress) {
   return new Promise((resolve) => {
     const request = new XMLHttpRequest();
     request.open("POST", form.action);
     request.responseType = "json";
     request.setRequestHeader("Accept", "application/json");
-    request.upload.onprogress = (event) => (progress.value = event.loaded / event.total);
+    request.upload.onprogress = (event) => showProgress(event.loaded / event.total);
     request.onloadend = () => resolve(request.response ?? { fileError: explain(request.status) });
     request.send(fields);
   });
 }
 
 function explain(status) {
-  if (status === 0) return "It was not sent: the file cannot be read, or the server is out of reach. Try again.";
+  if (status === 0) return "It was not sent: a file cannot be read, or the server is out of reach. Try again.";
   if (status === 200 || status === 403) return "It was not sent, because you were signed out. Reload the page.";
   return `The server could not take it (error ${status}). Try again.`;
+}
+
+// Lists of [row, file]. A large file goes alone.
+function* parcels() {
+  let parcel = [];
+  let bytes = 0;
+  for (const [row, file] of waiting) {
+    if (parcel.length === PARCEL.files || (parcel.length > 0 && bytes + file.size > PARCEL.bytes)) {
+      yield parcel;
+      [parcel, bytes] = [[], 0];
+    }
+    parcel.push([row, file]);
+    bytes += file.size;
+  }
+  yield parcel;
 }
 
 async function sendAll() {
   const choices = [...new FormData(form)].filter(([name]) => name !== "files");
   let batch;
-  for (const [row, file] of waiting) {
+  for (const planned of parcels()) {
+    const parcel = planned.filter(([row]) => waiting.has(row));
+    if (parcel.length === 0) continue;
     const fields = new FormData();
     for (const choice of choices) fields.append(...choice);
     fields.append("batch", batch?.batch ?? "");
-    fields.append("name", file.name);
-    fields.append("files", file, "upload");
-    const progress = Object.assign(row.querySelector("progress"), { hidden: false, value: 0 });
-    const answer = await send(fields, progress);
+    for (const [, file] of parcel) {
+      fields.append("name", file.name);
+      fields.append("files", file, "upload");
+    }
+    const setBars = (state) => parcel.forEach(([row]) => Object.assign(row.querySelector("progress"), state));
+    const answer = await send(fields, (value) => setBars({ hidden: false, value }));
+    setBars({ hidden: true });
     if (answer.error) {
-      progress.hidden = true;
       problem.textContent = answer.error;
       return;
     }
-    if (answer.fileError) refuse(row, answer.fileError);
-    else {
-      batch = answer;
-      waiting.delete(row);
-      row.remove();
+    if (answer.batch) batch = answer;
+    for (const [row] of parcel) {
+      if (answer.fileError) refuse(row, answer.fileError);
+      else forget(row);
     }
   }
   return batch;
