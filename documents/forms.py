@@ -10,6 +10,7 @@ from documents.directions import offered_directions
 from documents.models import language_choices
 from engine.errors import EngineError
 from engine.languages import DIRECTIONS, LANGUAGES, Direction
+from formats.base import Layout
 
 MAX_NAME_LENGTH = 500
 ASK_FOR_A_MODEL = "An administrator can add models with the command “verso models”."
@@ -20,8 +21,17 @@ class UploadForm(forms.Form):
         label="From", choices=[("", "Detect language"), *language_choices()], required=False
     )
     target = forms.ChoiceField(label="To", choices=[("", "Choose a language"), *language_choices()])
+    layout = forms.ChoiceField(
+        label="Layout",
+        choices=[
+            (Layout.TRANSLATED, "Translation only"),
+            (Layout.BILINGUAL, "Bilingual: PDF pages side by side"),
+            (Layout.ALTERNATING, "Bilingual: PDF pages in turn"),
+        ],
+        required=False,
+    )
     password = forms.CharField(
-        label="Password for locked PDFs",
+        label="Password for locked files",
         required=False,
         strip=False,
         widget=forms.PasswordInput({"autocomplete": "new-password"}),

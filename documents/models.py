@@ -10,9 +10,10 @@ from django.urls import reverse
 from accounts.models import User
 from engine.languages import LANGUAGES
 from engine.routing.route import Route
+from engine.text.flags import Flag
 from engine.text.segment import Segment
 from engine.text.translate import TranslatedSegment
-from formats.base import Passage
+from formats.base import Layout, Passage
 from jobs.models import Job
 
 
@@ -45,6 +46,7 @@ class Batch(models.Model):
     owner = models.ForeignKey(User, models.PROTECT, related_name="batches")
     source = models.CharField(max_length=10, choices=language_choices, blank=True)  # blank: detect it
     target = models.CharField(max_length=10, choices=language_choices)
+    layout = models.CharField(max_length=20, default=Layout.TRANSLATED.value)
     created = models.DateTimeField(auto_now_add=True)
 
     objects = BatchQuerySet.as_manager()
@@ -109,7 +111,8 @@ class StoredSegment(models.Model):
     place = models.JSONField()
     source = models.JSONField()
     translation = models.JSONField(default=list)  # empty until it is translated
-    incomplete = models.BooleanField(default=False)
+    flags = models.JSONField(default=list)
+    confidence = models.FloatField(null=True)
 
     class Meta:
         ordering = ["position"]
@@ -126,4 +129,6 @@ class StoredSegment(models.Model):
 
     @property
     def translated(self) -> TranslatedSegment:
-        return TranslatedSegment(Segment.from_json(self.translation), self.incomplete)
+        return TranslatedSegment(
+            Segment.from_json(self.translation), tuple(map(Flag, self.flags)), self.confidence
+        )

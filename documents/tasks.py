@@ -6,10 +6,10 @@ from contextlib import contextmanager
 
 from django.conf import settings
 
-from documents.models import Document, StoredSegment
+from documents.models import Batch, Document, StoredSegment
 from documents.pipeline import steps
 from engine.languages import LANGUAGES
-from formats.base import Source
+from formats.base import Layout, Source
 from jobs.kinds import JobFailed, Queue, Store, register
 from jobs.models import Job, Unit
 
@@ -40,6 +40,12 @@ def _source(document: Document, password: str) -> Source:
     return Source(document.original_path, password, settings.VERSO_LIMITS)
 
 
+def _request(batch: Batch) -> steps.Request:
+    return steps.Request(
+        LANGUAGES[batch.target], LANGUAGES.get(batch.source), settings.VERSO_MODEL, Layout(batch.layout)
+    )
+
+
 @register(Queue.DOCUMENTS, stage=1, activity="Reading")
 def extract(job_id: int, password: str) -> Store:
     with _working_on(job_id) as document:
@@ -64,9 +70,7 @@ def plan(job_id: int) -> Store:
     with _working_on(job_id) as document:
         segments = list(document.segments.all())
         passages = [segment.passage for segment in segments]
-        batch = document.batch
-        request = steps.Request(LANGUAGES[batch.target], LANGUAGES.get(batch.source), settings.VERSO_MODEL)
-        chosen = steps.plan(passages, request)
+        chosen = steps.plan(passages, _request(document.batch))
     units = [
         translate.unit(
             document.job,
@@ -91,12 +95,16 @@ def translate(job_id: int, segment_ids: list[int]) -> Store:
         segments = list(StoredSegment.objects.in_bulk(segment_ids).values())
         results = steps.translate([segment.passage.segment for segment in segments], document.route)
     for segment, result in zip(segments, results, strict=True):
-        segment.translation, segment.incomplete = result.segment.to_json(), result.incomplete
+        segment.translation = result.segment.to_json()
+        segment.flags, segment.confidence = result.flags, result.confidence
 
     def store() -> None:
         # An upsert, which is many times faster than bulk_update.
         StoredSegment.objects.bulk_create(
-            segments, update_conflicts=True, unique_fields=["id"], update_fields=["translation", "incomplete"]
+            segments,
+            update_conflicts=True,
+            unique_fields=["id"],
+            update_fields=["translation", "flags", "confidence"],
         )
 
     return store
@@ -111,7 +119,7 @@ def rebuild(job_id: int, password: str) -> Store:
             document.name,
             [segment.passage for segment in segments],
             [segment.translated for segment in segments],
-            LANGUAGES[document.batch.target],
+            _request(document.batch),
             document.translation_path,
         )
     return lambda: document.save(update_fields=["notes"])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -34,10 +35,23 @@ class Extraction:
     notes: list[str] = field(default_factory=list)
 
 
+class Layout(StrEnum):
+    TRANSLATED = "translated"
+    BILINGUAL = "bilingual"  # each paragraph and then its translation; in a PDF, pages side by side
+    ALTERNATING = "alternating"  # in a PDF, each page and then its translation; elsewhere, bilingual
+
+
 class Format(Protocol):
     """The two steps may run in different processes: only the file and the passages go between them."""
 
     def extract(self, source: Source) -> Extraction: ...
 
-    def rebuild(self, source: Source, passages: Sequence[Passage], language: str, output: Path) -> list[str]:
+    def rebuild(
+        self,
+        source: Source,
+        passages: Sequence[Passage],
+        language: str,
+        output: Path,
+        layout: Layout = Layout.TRANSLATED,
+    ) -> list[str]:
         """Write a copy with these passages in their places, all else unchanged. Return notes for the user."""

@@ -42,9 +42,9 @@ class FileTranslator:
         for group in steps.share_out(passages, CHARACTERS_AT_ONCE):
             report(done)
             segments = [passages[index].segment for index in group.indexes]
-            results = steps.translate(segments, plan.route, self._first_model)
+            results = steps.translate(segments, plan.route, first_model=self._first_model)
             translated.update(zip(group.indexes, results, strict=True))
             done += group.share
         in_order = [translated[index] for index in range(len(passages))]
-        notes = steps.rebuild(self.source, self.source.path.name, passages, in_order, request.target, output)
+        notes = steps.rebuild(self.source, self.source.path.name, passages, in_order, request, output)
         return Outcome(plan, [*plan.notes, *self._extraction.notes, *notes])

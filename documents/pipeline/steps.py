@@ -16,9 +16,11 @@ from engine.routing.pool import ModelPool, PooledModel
 from engine.routing.route import Route
 from engine.routing.router import Router
 from engine.text.detection import detect_language
+from engine.text.flags import Flag
+from engine.text.guidance import Guidance
 from engine.text.segment import Segment
 from engine.text.translate import TranslatedSegment, translate_segments
-from formats.base import Extraction, Passage, Source
+from formats.base import Extraction, Layout, Passage, Source
 from formats.detect import find_format
 from formats.errors import DocumentRefused
 
@@ -34,6 +36,7 @@ class Request:
     target: Language
     source: Language | None = None  # None: detect it
     model: str = ""  # empty: the best route
+    layout: Layout = Layout.TRANSLATED
 
 
 @dataclass(frozen=True)
@@ -104,7 +107,10 @@ def pooled_model(name: str) -> Model:
 
 
 def translate(
-    segments: Sequence[Segment], route: Route, first_model: Callable[[str], Model] = pooled_model
+    segments: Sequence[Segment],
+    route: Route,
+    guidance: Guidance | None = None,
+    first_model: Callable[[str], Model] = pooled_model,
 ) -> list[TranslatedSegment]:
     """`first_model` gives the model of the first leg, whose work several targets can share."""
     first, *onward = route.legs
@@ -112,7 +118,7 @@ def translate(
     for leg in onward:
         model = BridgedModel(model, leg.source, pooled_model(leg.model))
     source, target = route.direction
-    return translate_segments(segments, model, LANGUAGES[source], LANGUAGES[target])
+    return translate_segments(segments, model, LANGUAGES[source], LANGUAGES[target], guidance)
 
 
 def rebuild(
@@ -120,25 +126,24 @@ def rebuild(
     name: str,
     passages: Sequence[Passage],
     translations: Sequence[TranslatedSegment],
-    target: Language,
+    request: Request,
     output: Path,
 ) -> list[str]:
     """Write the translated file, whole or not at all. Return notes for the user."""
     pairs = list(zip(passages, translations, strict=True))
     changed = [Passage(old.place, new.segment) for old, new in pairs if new.segment != old.segment]
-    if not changed and any(new.incomplete for new in translations):
+    if not changed and any({Flag.UNREADABLE, Flag.FAILED} & {*new.flags} for new in translations):
         raise DocumentRefused("The model could translate none of the text. Check the source language.")
     with TemporaryDirectory(dir=output.parent, prefix=".verso-") as scratch:
         draft = Path(scratch, "draft")
-        notes = find_format(source, name).rebuild(source, changed, target.code, draft)
+        notes = find_format(source, name).rebuild(source, changed, request.target.code, draft, request.layout)
         draft.replace(output)
-    return [*notes, *_note_incomplete([old.segment.text for old, new in pairs if new.incomplete])]
+    flagged = {flag: [old.segment.text for old, new in pairs if flag in new.flags] for flag in Flag}
+    return [*notes, *(_note_flag(flag, texts) for flag, texts in flagged.items() if texts)]
 
 
-def _note_incomplete(texts: list[str]) -> list[str]:
-    if not texts:
-        return []
+def _note_flag(flag: Flag, texts: list[str]) -> str:
     first = " ".join(texts[0].split())
     quote = f"“{first[:QUOTED_LENGTH]}{'…' * (len(first) > QUOTED_LENGTH)}”"
     where = f"the paragraph {quote}" if len(texts) == 1 else f"{len(texts):,} paragraphs, the first {quote}"
-    return [f"The model could not translate a sentence in {where}. Such sentences are left as they were."]
+    return f"{flag.reason}: see {where}."

@@ -9,6 +9,7 @@ from accounts.models import User
 from documents import batches
 from documents.forms import UploadForm
 from documents.models import Batch
+from formats.base import Layout
 from formats.errors import DocumentRefused
 
 BATCHES_PER_PAGE = 20
@@ -38,7 +39,12 @@ def _submit(request: HttpRequest, form: UploadForm) -> Batch | None:
     if data["batch"]:
         batch = get_object_or_404(Batch.objects.visible_to(request.user), pk=data["batch"])
     else:
-        batch = Batch(owner=cast(User, request.user), source=data["source"], target=data["target"])
+        batch = Batch(
+            owner=cast(User, request.user),
+            source=data["source"],
+            target=data["target"],
+            layout=data["layout"] or Layout.TRANSLATED,
+        )
     try:
         batches.submit(batch, data["uploads"])
     except DocumentRefused as error:

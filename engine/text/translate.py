@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from engine.languages import Language
 from engine.model import Model, Translation
 from engine.text.clean import CleanSentence, clean_sentence
+from engine.text.flags import Flag
 from engine.text.gaps import fill_gaps
+from engine.text.guidance import Guidance
 from engine.text.projection import project
 from engine.text.punctuation import respace, widen_punctuation
 from engine.text.segment import Part, Segment
@@ -20,7 +22,8 @@ LEAST_FOREIGN_LETTERS = 2  # One is a symbol.
 @dataclass(frozen=True)
 class TranslatedSegment:
     segment: Segment
-    incomplete: bool = False  # A sentence is left as it was: the model could not read it, or looped.
+    flags: tuple[Flag, ...] = ()
+    confidence: float | None = None  # from 0 to 1; None if no model gave one
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,11 @@ class Sentence:
 
 
 def translate_segments(
-    segments: Sequence[Segment], model: Model, source: Language, target: Language
+    segments: Sequence[Segment],
+    model: Model,
+    source: Language,
+    target: Language,
+    guidance: Guidance | None = None,
 ) -> list[TranslatedSegment]:
     paragraphs = [StyledText.of(segment) for segment in segments]
     found = [_find_sentences(paragraph, model, source) for paragraph in paragraphs]
@@ -98,7 +105,7 @@ def _assemble(
         previous = widen_punctuation(project(sentence.clean, translation), target.code)
         parts += previous.parts()
         done = sentence.end
-    return TranslatedSegment(Segment.of(parts + paragraph[done:].parts()), incomplete)
+    return TranslatedSegment(Segment.of(parts + paragraph[done:].parts()), (Flag.FAILED,) * incomplete)
 
 
 def _in_capitals(text: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.text.segment import Segment
-from formats.base import Extraction, Passage, Source
+from formats.base import Extraction, Layout, Passage, Source
 from formats.errors import DocumentRefused
 from formats.limits import Limits
 from formats.ooxml.drawing.charts import finish_charts
@@ -52,7 +52,13 @@ def extract(source: Source) -> Extraction:
         return Extraction(list(passages.values()), notes)
 
 
-def rebuild(source: Source, passages: Sequence[Passage], language: str, output: Path) -> list[str]:
+def rebuild(
+    source: Source,
+    passages: Sequence[Passage],
+    language: str,
+    output: Path,
+    layout: Layout = Layout.TRANSLATED,
+) -> list[str]:
     target = find_target(language)
     by_part: dict[str, dict[int, Segment]] = defaultdict(dict)
     for passage in passages:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pikepdf
 
-from formats.base import Passage, Source
+from formats.base import Layout, Passage, Source
 from formats.errors import DocumentRefused
 from formats.pdf.content.marks import Mark
 from formats.pdf.content.removal import compressed, without
@@ -36,7 +36,13 @@ class PageChanged(Exception):
     """The page is no longer read as it was when its passages were extracted."""
 
 
-def rebuild(source: Source, passages: Sequence[Passage], language: str, output: Path) -> list[str]:
+def rebuild(
+    source: Source,
+    passages: Sequence[Passage],
+    language: str,
+    output: Path,
+    layout: Layout = Layout.TRANSLATED,
+) -> list[str]:
     with open_document(source) as document:
         labels = find_labels(document.objects)
         for passage in passages:

@@ -7,7 +7,7 @@ from pathlib import Path
 import chardet
 
 from engine.text.segment import Segment, Span
-from formats.base import Extraction, Passage, Source
+from formats.base import Extraction, Layout, Passage, Source
 from formats.errors import DocumentRefused
 from formats.plain.paragraphs import find_paragraphs
 
@@ -21,7 +21,13 @@ def extract(source: Source) -> Extraction:
     return Extraction([passage for passage in passages if passage.segment.has_words])
 
 
-def rebuild(source: Source, passages: Sequence[Passage], language: str, output: Path) -> list[str]:
+def rebuild(
+    source: Source,
+    passages: Sequence[Passage],
+    language: str,
+    output: Path,
+    layout: Layout = Layout.TRANSLATED,
+) -> list[str]:
     text, line_end = _read(source.path)
     with output.open("w", encoding="utf-8", newline=line_end) as file:
         done = 0

@@ -130,7 +130,7 @@ def test_a_sentence_that_never_comes_back_whole_is_kept_and_flagged(server, repl
 
     result = translate_parts("It rains. We wait.")
 
-    assert (result.segment.text, result.incomplete) == ("It rains. eW tiaw.", True)
+    assert (result.segment.text, result.flags) == ("It rains. eW tiaw.", ("failed",))
 
 
 def test_a_busy_server_is_asked_again_when_it_says_or_after_growing_waits(server, waits):

@@ -93,7 +93,7 @@ def test_when_either_leg_fails_the_source_is_kept_and_not_the_english(leg, failu
 
     result = translate(first, Phrasebook({"It rains.": failure}), "Es regnet.")
 
-    assert (result.segment.text, result.incomplete) == ("Es regnet.", True)
+    assert (result.segment.text, result.flags) == ("Es regnet.", ("failed",))
 
 
 def test_empty_input_gives_empty_output():

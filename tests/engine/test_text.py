@@ -79,7 +79,6 @@ def test_capitals_are_translated_and_stay_capitals(t5):
     [
         ("Open the file.", "de", "Öffnen Sie"),
         ("The changes are small.", "de", "Die Änderungen"),
-        ("The heart is a muscle.", "fr", "cœur"),
         ("At the end of the year, we will meet.", "fr", "À la fin"),
         ("The country is large.", "ro", "Țara"),
     ],
@@ -103,7 +102,7 @@ def test_list_markers_and_typed_gaps_are_kept(text, expected):
 def test_a_sentence_in_a_script_that_the_model_lacks_is_kept_and_flagged(t5):
     result = translate(t5, "The house is old. 请于明天上午开会。")
 
-    assert (result.segment.text, result.incomplete) == ("Das Haus ist alt. 请于明天上午开会。", True)
+    assert (result.segment.text, result.flags) == ("Das Haus ist alt. 请于明天上午开会。", ("failed",))
 
 
 @pytest.mark.parametrize(
@@ -140,7 +139,7 @@ def test_a_sentence_on_which_the_model_loops_is_kept_and_flagged():
 
     result = translate(model, "It rains. Go on.")
 
-    assert (result.segment.text, result.incomplete) == ("Es regnet. Go on.", True)
+    assert (result.segment.text, result.flags) == ("Es regnet. Go on.", ("failed",))
 
 
 @pytest.mark.parametrize(

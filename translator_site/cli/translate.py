@@ -14,7 +14,7 @@ from documents.pipeline.names import translated_name
 from documents.pipeline.steps import REFUSALS, Request
 from engine.errors import EngineError
 from engine.languages import Language, find_language
-from formats.base import Source
+from formats.base import Layout, Source
 from formats.errors import DocumentRefused
 from formats.limits import Limits
 
@@ -51,13 +51,20 @@ def _targets(context: click.Context, option: click.Parameter, lists: tuple[str, 
 @click.option("--from", "source", default="auto", metavar="LANG", callback=_source, help="Default: detect.")
 @click.option("-o", "--output", metavar="OUT", help="A file or a folder. Default: beside each input.")
 @click.option("--model", default="", envvar="VERSO_MODEL", help="A hub name, a folder, or pseudo.")
-@click.option("--password", default="", envvar="VERSO_FILE_PASSWORD", help="Opens locked PDFs.")
+@click.option(
+    "--layout",
+    default="translated",
+    type=click.Choice(Layout, case_sensitive=False),
+    help="Whether to keep the source text too.",
+)
+@click.option("--password", default="", envvar="VERSO_FILE_PASSWORD", help="Opens locked files.")
 def translate(
     inputs: tuple[Path, ...],
     targets: list[Language],
     source: Language | None,
     output: str | None,
     model: str,
+    layout: Layout,
     password: str,
 ) -> None:
     """Translate DOCX, PPTX, PDF and TXT files. A file that fails does not stop the others."""
@@ -78,7 +85,7 @@ def translate(
                     result = _checked_output(path, place)
                 else:
                     result = _free_output(path, place or path.parent, target)
-                _translate_one(translator, Request(target, source, model), result)
+                _translate_one(translator, Request(target, source, model, layout), result)
             except Exception as error:
                 failures += 1
                 _say(f"{path}: {_explain(error)}")

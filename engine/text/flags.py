@@ -1,0 +1,28 @@
+"""Why a translation needs a person's eye."""
+
+from enum import StrEnum
+
+
+class Flag(StrEnum):
+    UNREADABLE = "unreadable"
+    FAILED = "failed"
+    UNTRANSLATED = "untranslated"
+    LOOP = "loop"
+    DROPPED = "dropped"
+    NUMBER = "number"
+    TERM = "term"
+
+    @property
+    def reason(self) -> str:
+        return REASONS[self]
+
+
+REASONS = {
+    Flag.UNREADABLE: "A sentence is in a script that the model cannot read, and is left as it was",
+    Flag.FAILED: "The model could not translate a sentence, which is left as it was",
+    Flag.UNTRANSLATED: "A sentence came back in the source language",
+    Flag.LOOP: "Words are repeated that the source does not repeat",
+    Flag.DROPPED: "A part of a sentence seems to be missing",
+    Flag.NUMBER: "A number differs from the source's",
+    Flag.TERM: "A glossary term had to be put in by force, so check the grammar around it",
+}
