@@ -1,5 +1,6 @@
-"""Word and PowerPoint files: the text is rewritten inside the package, and every other byte is copied."""
+"""Word, PowerPoint and Excel files: text is rewritten inside the package, and every other byte is copied."""
 
 from formats.ooxml.document import extract, rebuild
+from formats.ooxml.passwords import decrypt
 
-__all__ = ["extract", "rebuild"]
+__all__ = ["decrypt", "extract", "rebuild"]
