@@ -1,0 +1,1 @@
+"""Glossaries and translation memories as files: CSV, TSV, XLSX, TBX and TMX."""
