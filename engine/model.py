@@ -1,6 +1,6 @@
 """What every translation model offers to the text layer."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -13,6 +13,10 @@ class Link(NamedTuple):
     target_start: int
     target_end: int
     weight: float = 1.0
+
+    def moved(self, source: int = 0, target: int = 0) -> "Link":
+        start, end, first, last, weight = self
+        return Link(start + source, end + source, first + target, last + target, weight)
 
 
 class Gap(NamedTuple):
@@ -28,6 +32,23 @@ class Translation:
     links: tuple[Link, ...] = ()
     finished: bool = True  # False if the search was stopped at its length limit
     gaps: tuple[Gap, ...] = ()
+    confidence: float | None = None  # the geometric mean of its tokens' probabilities
+
+
+def join(parts: Iterable[Translation], joint: str = "") -> Translation:
+    """The parts' links must all count from the start of one source."""
+    parts, text, links, gaps = list(parts), "", list[Link](), list[Gap]()
+    for part in parts:
+        text += joint if text else ""
+        gaps += (gap._replace(place=gap.place + len(text)) for gap in part.gaps)
+        links += (link.moved(target=len(text)) for link in part.links) if text else part.links
+        text += part.text
+    confidence = least(part.confidence for part in parts)
+    return Translation(text, tuple(links), all(part.finished for part in parts), tuple(gaps), confidence)
+
+
+def least(confidences: Iterable[float | None]) -> float | None:
+    return min((confidence for confidence in confidences if confidence is not None), default=None)
 
 
 class Model(Protocol):
@@ -46,6 +67,9 @@ class Model(Protocol):
         align: Container[int] = (),
     ) -> list[Translation]:
         """Translate each sentence. Those whose index is in `align` also get links, which cost time."""
+
+    def align(self, pairs: Sequence[tuple[str, str]], source: str, target: str) -> list[tuple[Link, ...]]:
+        """Link each sentence to a translation that is already known."""
 
     def can_read(self, character: str) -> bool:
         """Whether the character is in the model's vocabulary."""

@@ -1,13 +1,10 @@
 """Links from the word pairs that a server names, or from word order where it names none."""
 
 from collections import Counter
-from collections.abc import Iterator
 
 from engine.backend.questions import WordPairs
 from engine.model import Link
-from engine.text.projection import WORD
-
-Range = tuple[int, int]
+from engine.text.words import WORD, Range, links_in_order
 
 
 def link_words(source: str, translation: str, pairs: WordPairs) -> tuple[Link, ...]:
@@ -17,7 +14,7 @@ def link_words(source: str, translation: str, pairs: WordPairs) -> tuple[Link, .
     for word, rendering in pairs:
         origins, places = sources.find(word), targets.find(rendering)
         links += [Link(*origin, *place) for origin in origins for place in places]
-    return tuple(links or _in_order(source, translation))
+    return tuple(links) or links_in_order(source, translation)
 
 
 class WordFinder:
@@ -40,13 +37,3 @@ class WordFinder:
         least_used = min(matching, key=lambda run: sum(self._uses[index] for index in run), default=range(0))
         self._uses.update(least_used)
         return least_used
-
-
-def _in_order(source: str, translation: str) -> Iterator[Link]:
-    """Each word is linked to those that are as far through their sentence."""
-    ours, theirs = list(WORD.finditer(source)), list(WORD.finditer(translation))
-    for index, word in enumerate(theirs):
-        start, end = index * len(ours) / len(theirs), (index + 1) * len(ours) / len(theirs)
-        for origin in range(int(start), min(int(end) + 1, len(ours))):
-            if (overlap := min(end, origin + 1) - max(start, origin)) > 0:
-                yield Link(*ours[origin].span(), *word.span(), overlap)

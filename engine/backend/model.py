@@ -11,7 +11,7 @@ from engine.backend.links import link_words
 from engine.backend.questions import PairWords, Question, Translate, WordPairs
 from engine.backend.settings import find_backend
 from engine.languages import find_language
-from engine.model import Translation
+from engine.model import Link, Translation
 
 log = logging.getLogger(__name__)
 Item = TypeVar("Item")
@@ -42,15 +42,19 @@ class BackendModel:
         with closing(ChatClient(find_backend(self.name))) as client:
             answers = _ask_all(client, question, [sentences[index] for index in asked])
             texts = {index: text for index, text in zip(asked, answers, strict=True) if text}
-            styled = {index: (sentences[index], text) for index, text in texts.items() if index in align}
-            pairs = _pair_words(client, list(styled.values()))
-        links = {
-            index: link_words(*styled[index], found or []) for index, found in zip(styled, pairs, strict=True)
-        }
+        styled = {index: (sentences[index], text) for index, text in texts.items() if index in align}
+        links = dict(zip(styled, self.align(list(styled.values()), source, target), strict=True))
         return [
             Translation(texts.get(index, ""), links.get(index, ()), index in texts or not sentence.strip())
             for index, sentence in enumerate(sentences)
         ]
+
+    def align(self, pairs: Sequence[tuple[str, str]], source: str, target: str) -> list[tuple[Link, ...]]:
+        if not pairs:
+            return []
+        with closing(ChatClient(find_backend(self.name))) as client:
+            named = _pair_words(client, list(pairs))
+        return [link_words(*pair, found or []) for pair, found in zip(pairs, named, strict=True)]
 
 
 def _pair_words(client: ChatClient, translated: list[tuple[str, str]]) -> list[WordPairs | None]:

@@ -9,12 +9,15 @@ import torch
 from torch import Tensor
 
 from engine.model import Link
+from engine.models.architecture import MAX_POSITIONS
 from engine.models.tokenizer import Tokenized, Tokenizer
 from engine.models.transformer import Transformer
+from engine.text.words import links_in_order
 
 Pair = tuple[Tokenized, Tokenized]
 
 HEADS = 8
+MOST_TOKENS = MAX_POSITIONS - 16  # leaving room for the prompt
 LEAST_SHARE = 0.25  # of a token's strongest link, for another link to count
 PROBE_WORDS = "Anna Paris 17 Berlin 42 Maria 300 London 8 Peter 2019 Oslo 65 David Madrid 93"
 PROBE_SENTENCES = 6
@@ -31,11 +34,19 @@ class Aligner:
         self._network, self._tokenizer, self._prompt, self._opening = network, tokenizer, prompt, opening
 
     def align(self, pairs: Sequence[Pair]) -> list[tuple[Link, ...]]:
-        if not pairs:
-            return []
-        attention = self._attention(pairs, len(self._heads))
+        """A pair that is empty or too long for the model is linked by word order."""
+        fitting = [
+            index
+            for index, pair in enumerate(pairs)
+            if all(0 < len(side.ids) <= MOST_TOKENS for side in pair)
+        ]
+        attention = self._attention([pairs[index] for index in fitting], len(self._heads)) if fitting else []
+        weights = dict(zip(fitting, attention, strict=True))
         return [
-            _links(pair, weights[self._heads].mean(0)) for pair, weights in zip(pairs, attention, strict=True)
+            _links(pair, weights[index][self._heads].mean(0))
+            if index in weights
+            else links_in_order(pair[0].text, pair[1].text)
+            for index, pair in enumerate(pairs)
         ]
 
     def _attention(self, pairs: Sequence[Pair], layers: int | None) -> list[Tensor]:

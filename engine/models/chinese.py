@@ -8,6 +8,7 @@ from opencc import OpenCC
 from engine.errors import EngineError
 from engine.languages import LANGUAGES, Direction, Language, find_language
 from engine.model import Link, Translation
+from engine.text.words import links_in_order
 
 # Taiwan's character forms, with the author's own vocabulary.
 CONVERSIONS = {Direction("zh", "zh-Hant"): "s2tw", Direction("zh-Hant", "zh"): "tw2s"}
@@ -34,9 +35,12 @@ class ScriptConverter:
             )
         converted = [_convert(sentence, CONVERSIONS[direction]) for sentence in sentences]
         return [
-            Translation(text, _links(len(sentence), len(text)) if index in align else ())
+            Translation(text, links_in_order(sentence, text) if index in align else ())
             for index, (sentence, text) in enumerate(zip(sentences, converted, strict=True))
         ]
+
+    def align(self, pairs: Sequence[tuple[str, str]], source: str, target: str) -> list[tuple[Link, ...]]:
+        return [links_in_order(*pair) for pair in pairs]
 
     def can_read(self, character: str) -> bool:
         return True
@@ -60,8 +64,3 @@ def _convert(text: str, conversion: str) -> str:
 @cache
 def _converter(conversion: str) -> OpenCC:
     return OpenCC(conversion)
-
-
-def _links(source_length: int, target_length: int) -> tuple[Link, ...]:
-    origins = (place * source_length // target_length for place in range(target_length))
-    return tuple(Link(origin, origin + 1, place, place + 1) for place, origin in enumerate(origins))

@@ -1,5 +1,6 @@
 """A loaded checkpoint, which translates sentences."""
 
+import math
 import pickle
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +16,7 @@ from engine.kernels.choice import choose_kernels, fall_back
 from engine.kernels.cuda.plain import GpuKernels
 from engine.kernels.reference import Kernels, Weights
 from engine.languages import find_language
-from engine.model import Gap, Link, Translation
+from engine.model import Link, Translation, join
 from engine.models.alignment import Aligner
 from engine.models.architecture import MAX_POSITIONS
 from engine.models.checkpoint import Checkpoint, read_json
@@ -25,7 +26,7 @@ from engine.models.t5 import read_t5
 from engine.models.tokenizer import Tokenized
 from engine.models.transformer import Transformer
 from engine.models.weights import load_weights
-from engine.search.batching import length_sorted_batches
+from engine.search.batching import length_sorted_batches, within_budget
 from engine.search.beam import BeamSearch, Hypothesis, Room, Task
 from engine.search.chunks import split_long
 from engine.search.graphs import ReplayedSearch
@@ -126,18 +127,8 @@ class NeuralModel:
     ) -> list[Translation]:
         if beam < 1:
             raise ValueError(f"The beam must be 1 or more, not {beam}.")
-        source_language, target_language = find_language(source), find_language(target)
-        prompt = self.tokenizer.prompt(source_language, target_language)
-        if prompt is None:
-            raise EngineError(
-                f"The model {self.name} does not translate {source_language.name} to {target_language.name}. "
-                "Name another, or let Verso choose."
-            )
-        first = self.tokenizer.first_token(target_language)
-        opening = [self.rules.start] if first is None else [self.rules.start, first]
-        aligner = self._aligners.setdefault(
-            (source, target), Aligner(self.network, self.tokenizer, prompt, opening)
-        )
+        prompt, first = self._request(source, target)
+        aligner = self._aligner(source, target)
         chunks = [
             Chunk(index, part, [*prompt, *part.ids, self.tokenizer.end], index in align)
             for index, sentence in enumerate(sentences)
@@ -158,7 +149,36 @@ class NeuralModel:
         parts: list[list[Translation]] = [[] for _ in sentences]
         for index, chunk in enumerate(chunks):
             parts[chunk.sentence].append(done[index])
-        return [_join(translations, " " * target_language.uses_spaces) for translations in parts]
+        joint = " " * find_language(target).uses_spaces
+        return [join(translations, joint) for translations in parts]
+
+    def align(self, pairs: Sequence[tuple[str, str]], source: str, target: str) -> list[tuple[Link, ...]]:
+        aligner, links = self._aligner(source, target), list[tuple[Link, ...]]()
+        tokenized = [
+            (self.tokenizer.encode(ours), self.tokenizer.encode_target(theirs)) for ours, theirs in pairs
+        ]
+        for group in within_budget([len(ours.ids) for ours, _ in tokenized], self.kernels.encoder_tokens):
+            with torch.inference_mode(), self.kernels.exclusive():
+                links += aligner.align(tokenized[group])
+        return links
+
+    def _request(self, source: str, target: str) -> tuple[list[int], int | None]:
+        """The prompt that comes before each source, and the token that each output must start with."""
+        source_language, target_language = find_language(source), find_language(target)
+        prompt = self.tokenizer.prompt(source_language, target_language)
+        if prompt is None:
+            raise EngineError(
+                f"The model {self.name} does not translate {source_language.name} to {target_language.name}. "
+                "Name another, or let Verso choose."
+            )
+        return prompt, self.tokenizer.first_token(target_language)
+
+    def _aligner(self, source: str, target: str) -> Aligner:
+        prompt, first = self._request(source, target)
+        opening = [self.rules.start] if first is None else [self.rules.start, first]
+        return self._aligners.setdefault(
+            (source, target), Aligner(self.network, self.tokenizer, prompt, opening)
+        )
 
     @torch.inference_mode()
     def _translate_batch(
@@ -176,19 +196,12 @@ class NeuralModel:
             aligned = aligner.align([(chunks[index].source, outputs[index]) for index in wanted])
         links = dict(zip(wanted, aligned, strict=True))
         return [
-            Translation(output.text, links.get(index, ()), found[index].finished, self.tokenizer.gaps(output))
-            for index, output in enumerate(outputs)
+            Translation(
+                output.text,
+                links.get(index, ()),
+                best.finished,
+                self.tokenizer.gaps(output),
+                math.exp(best.score),
+            )
+            for index, (output, best) in enumerate(zip(outputs, found, strict=True))
         ]
-
-
-def _join(parts: list[Translation], joint: str) -> Translation:
-    text, links, gaps = "", list[Link](), list[Gap]()
-    for part in parts:
-        text += joint if text else ""
-        gaps += (gap._replace(place=gap.place + len(text)) for gap in part.gaps)
-        links += (
-            link._replace(target_start=link.target_start + len(text), target_end=link.target_end + len(text))
-            for link in part.links
-        )
-        text += part.text
-    return Translation(text, tuple(links), all(part.finished for part in parts), tuple(gaps))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Sequence
 
 from engine.model import Link, Translation
+from engine.text.words import links_in_order
 
 ACCENTED_TWINS = str.maketrans(
     {vowel: twin + vowel for vowel, twin in zip("aeiouAEIOU", "áéíóúÁÉÍÓÚ", strict=True)}
@@ -24,6 +25,13 @@ class PseudoModel:
         align: Container[int] = (),
     ) -> list[Translation]:
         return [_localise(sentence, index in align) for index, sentence in enumerate(sentences)]
+
+    def align(self, pairs: Sequence[tuple[str, str]], source: str, target: str) -> list[tuple[Link, ...]]:
+        own = [_localise(sentence, align=True) for sentence, _ in pairs]
+        return [
+            ours.links if ours.text == pair[1] else links_in_order(*pair)
+            for ours, pair in zip(own, pairs, strict=True)
+        ]
 
     def can_read(self, character: str) -> bool:
         return True

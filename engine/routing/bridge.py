@@ -1,17 +1,19 @@
 """Two models that meet in a third language, acting as one."""
 
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 from engine.languages import find_language
-from engine.model import Link, Model, Translation
+from engine.model import Link, Model, Translation, join, least
 from engine.routing.links import compose
-from engine.text.clean import CleanSentence, clean_sentence
+from engine.text.clean import CleanSentence, clean_sentence, tidy
 from engine.text.gaps import fill_gaps
-from engine.text.projection import project
+from engine.text.projection import put_back
+from engine.text.protection import lost_characters
 from engine.text.sentences import sentence_ranges
 from engine.text.styled import StyledText
+from engine.text.word_links import WordLinks
 
 WRITTEN = -1  # marks a character that the second model wrote
 
@@ -46,10 +48,7 @@ class BridgedModel:
         beam: int = 4,
         align: Container[int] = (),
     ) -> list[Translation]:
-        middles = [
-            fill_gaps(middle, self._through)
-            for middle in self._first.translate(sentences, source, self._through, beam, align)
-        ]
+        middles = self._middles(sentences, source, beam, align)
         found = [self._find_pieces(middle.text) if middle.finished else [] for middle in middles]
         queue = [(index, piece.clean) for index, pieces in enumerate(found) for piece in pieces]
         linked = {place for place, (index, clean) in enumerate(queue) if index in align or clean.held}
@@ -61,11 +60,23 @@ class BridgedModel:
             for index, (middle, pieces) in enumerate(zip(middles, found, strict=True))
         ]
 
+    def align(self, pairs: Sequence[tuple[str, str]], source: str, target: str) -> list[tuple[Link, ...]]:
+        middles = self._middles([sentence for sentence, _ in pairs], source, 4, range(len(pairs)))
+        onward = [(middle.text, known) for middle, (_, known) in zip(middles, pairs, strict=True)]
+        return list(map(compose, middles, self._second.align(onward, self._through, target)))
+
+    def _middles(
+        self, sentences: Sequence[str], source: str, beam: int, align: Container[int]
+    ) -> list[Translation]:
+        middles = self._first.translate(sentences, source, self._through, beam, align)
+        return [fill_gaps(middle, self._through) for middle in middles]
+
     def _find_pieces(self, text: str) -> list[Piece]:
         """One sentence may have become several, and a model that is given several drops some."""
         numbered = StyledText(text.replace("\n", " "), list(range(len(text))))
+        lost = lost_characters(text, self._second.can_read)
         pieces = (
-            Piece(start, end, clean_sentence(numbered[start:end], self._second.can_read))
+            Piece(start, end, clean_sentence(tidy(numbered[start:end], self._second.can_read), lost))
             for start, end in sentence_ranges(numbered.text, self._through)
         )
         return [piece for piece in pieces if any(map(str.isalpha, piece.clean.text))]
@@ -75,14 +86,9 @@ def _join(middle: Translation, pieces: list[Piece], endings: list[Translation], 
     # Text that stopped in the middle language must not pass for a translation.
     if not middle.finished or not all(ending.finished and ending.text.strip() for ending in endings):
         return Translation("", finished=False)
-    text, links = "", list[Link]()
-    for part in _parts(middle.text, pieces, endings):
-        links += (
-            link._replace(target_start=link.target_start + len(text), target_end=link.target_end + len(text))
-            for link in part.links
-        )
-        text += part.text
-    return Translation(text, compose(middle, links) if align else ())
+    whole = join(_parts(middle.text, pieces, endings))
+    confidence = least(leg.confidence for leg in (middle, *endings))
+    return Translation(whole.text, compose(middle, whole.links) if align else (), confidence=confidence)
 
 
 def _parts(middle: str, pieces: list[Piece], endings: list[Translation]) -> Iterator[Translation]:
@@ -101,7 +107,8 @@ def _copy(text: str, start: int, end: int) -> Translation:
 
 
 def _restore_held(clean: CleanSentence, ending: Translation) -> Translation:
-    restored = project(replace(clean, styles=[WRITTEN] * len(clean.text)), ending)
+    links = WordLinks(clean.text, ending.text, ending.links) if clean.held else None
+    restored = StyledText.plain(ending.text, WRITTEN).edited(put_back(clean, ending.text, links))
     origins = clean.styles
     places = [place for place, mark in enumerate(restored.marks) if mark == WRITTEN]
     written = (

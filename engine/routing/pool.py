@@ -10,7 +10,7 @@ from typing import Self
 
 import engine
 from engine.errors import EngineError
-from engine.model import Model, Translation
+from engine.model import Link, Model, Translation
 from engine.models.files import weights_file
 from engine.models.store import ModelStore
 
@@ -80,6 +80,9 @@ class PooledModel:
         align: Container[int] = (),
     ) -> list[Translation]:
         return self._pool.get(self.name).translate(sentences, source, target, beam, align)
+
+    def align(self, pairs: Sequence[tuple[str, str]], source: str, target: str) -> list[tuple[Link, ...]]:
+        return self._pool.get(self.name).align(pairs, source, target)
 
 
 def memory_budget() -> int:

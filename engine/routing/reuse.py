@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Sequence
 from functools import cache
 
-from engine.model import Model, Translation
+from engine.model import Link, Model, Translation
 
 
 class RememberingModel:
@@ -38,3 +38,6 @@ class RememberingModel:
             results = self._model.translate([sentence for sentence, _ in new], source, target, beam, linked)
             known.update(zip(new, results, strict=True))
         return [known[key] for key in wanted]
+
+    def align(self, pairs: Sequence[tuple[str, str]], source: str, target: str) -> list[tuple[Link, ...]]:
+        return self._model.align(pairs, source, target)

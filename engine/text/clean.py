@@ -1,27 +1,29 @@
-"""Making a sentence fit for a model: whatever it would lose or garble is held out, to be put back after."""
+"""Making a sentence fit for a model: whatever it would lose is held out, to be put back after."""
 
-from collections.abc import Callable
+import unicodedata
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 
 import regex
 
+from engine.text.keys import INVISIBLE, LIGATURES
 from engine.text.segment import Fixed
 from engine.text.styled import OBJECT, StyledText
+from engine.text.words import UNSPACED, Range
 
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
-ADDRESS = r"(?:https?://|www\.)[!-~]*[A-Za-z0-9/=#]|(?<![A-Za-z0-9._+-])[A-Za-z0-9._+-]+@[A-Za-z0-9.-]+\.[A-Za-z]{2,}"
-TOKEN = regex.compile(rf"(?V1)(?P<address>{ADDRESS})|[\w--[{UNSPACED}]]+|(?P<space>\s+)|\X")
-# A path, a placeholder or code: ASCII with no spaces. One symbol that the model lacks holds out all of it.
-CODE = regex.compile(r"(?<![!-~])[(\"']*+\K[!-~]*[^\s.,;:!?)\"'\P{ASCII}]")
+TOKEN = regex.compile(rf"(?V1)[\w--[{UNSPACED}]]+|(?P<space>\s+)|\X")
+UNTIDY = regex.compile(rf"[{INVISIBLE}{LIGATURES}]|[^\s{OBJECT}]\p{{M}}+|\p{{Block=Hangul_Jamo}}+")
+ODD_SPACE = regex.compile(r"\s\s|[^\S ]|\A\s|\s\Z")
 OPERATOR = regex.compile(r"\p{Sm}\s*\Z")
-INVISIBLE = "\u00ad\u200b\u2060\ufeff"
 OPENING = regex.compile(r"[\p{Ps}\p{Pi}]")
 CLOSING = regex.compile(r"[\p{Pe}\p{Pf}.,;:!?]")
+# What a model may read in place of a mark that it lacks.
+PLAIN_MARKS = dict(zip("‘’‚‹›“”„«»「」‐‑‒–—―−", '\'\'\'\'\'"""""""-------', strict=True))
 
 
 @dataclass(frozen=True)
 class Held:
-    """Objects, addresses, line breaks or unreadable words, which lean on a neighbouring word."""
+    """Objects, line breaks or unreadable symbols, which lean on a neighbouring word."""
 
     content: StyledText
     neighbour: int  # the index in the clean text of that word's nearest character
@@ -32,48 +34,64 @@ class Held:
 class CleanSentence:
     text: str
     styles: list[int]  # for each character
+    origins: list[int]  # each character's place in the sentence
     held: list[Held]
 
     @property
     def needs_links(self) -> bool:
-        return bool(self.held) or len(set(self.styles)) > 1
+        edges = ((0, True), (len(self.text) - 1, False))
+        return len(set(self.styles)) > 1 or any(
+            (held.neighbour, held.leads) not in edges for held in self.held
+        )
 
 
-def clean_sentence(sentence: StyledText, can_read: Callable[[str], bool]) -> CleanSentence:
-    characters: list[str] = []
-    styles: list[int] = []
+def tidy(sentence: StyledText, can_read: Callable[[str], bool]) -> StyledText:
+    """Without soft hyphens, ligatures, loose accents, or quotation marks and dashes that the model lacks."""
+    if sentence.text.isascii():
+        return sentence
+    text = "".join(
+        PLAIN_MARKS[mark] if mark in PLAIN_MARKS and not can_read(mark) else mark for mark in sentence.text
+    )
+    return StyledText(text, sentence.marks).sub(UNTIDY, _tidied)
+
+
+def _tidied(text: str) -> str:
+    return "" if text in INVISIBLE else unicodedata.normalize("NFKC" if text in LIGATURES else "NFC", text)
+
+
+def clean_sentence(sentence: StyledText, lost: Set[str]) -> CleanSentence:
+    """`lost` has the characters that the model must not get."""
+    text = sentence.text
+    if OBJECT not in text and lost.isdisjoint(text) and not ODD_SPACE.search(text):
+        return CleanSentence(
+            text, [mark for mark in sentence.marks if isinstance(mark, int)], [*range(len(text))], []
+        )
+    origins: list[int] = []
     held: list[Held] = []
     gap_start = 0
-    for start, end in [*_readable_ranges(sentence.text, can_read), (len(sentence.text),) * 2]:
-        gap, following = sentence[gap_start:start], sentence.text[start : start + 1]
-        previous, last = (characters[-1] if characters else ""), len(characters) - 1
-        holds = bool(gap.text.strip()) or "\n" in gap.text
-        if _keeps_space(previous, gap.text, following, holds):
-            characters.append(" ")
-            styles.append(next(mark for mark in gap.marks if not isinstance(mark, Fixed)))
+    for start, end in [*_readable_ranges(text, lost), (len(text),) * 2]:
+        gap, following = text[gap_start:start], text[start : start + 1]
+        previous, last = (text[origins[-1]] if origins else ""), len(origins) - 1
+        holds = bool(gap.strip()) or "\n" in gap
+        if _keeps_space(previous, gap, following, holds):
+            origins.append(next(place for place in range(gap_start, start) if text[place].isspace()))
         if holds:
-            is_prefix = not gap.text[-1].isspace() and following.isalnum()
-            is_operator = following.isdigit() and bool(OPERATOR.search(gap.text))
-            leads = not previous or (gap.text[0] == " " and (is_prefix or is_operator))
-            held.append(Held(_trim(gap, leads), len(characters) if leads else last, leads))
-        for character, style in zip(sentence.text[start:end], sentence.marks[start:end], strict=True):
-            if character not in INVISIBLE and not isinstance(style, Fixed):
-                characters.append(character)
-                styles.append(style)
+            is_prefix = not gap[-1].isspace() and following.isalnum()
+            is_operator = following.isdigit() and bool(OPERATOR.search(gap))
+            leads = not previous or (gap[0] == " " and (is_prefix or is_operator))
+            held.append(Held(_trim(sentence[gap_start:start], leads), len(origins) if leads else last, leads))
+        origins += range(start, end)
         gap_start = end
-    return CleanSentence("".join(characters), styles, held)
+    clean = "".join(" " if text[place].isspace() else text[place] for place in origins)
+    styles = [mark for place in origins if not isinstance(mark := sentence.marks[place], Fixed)]
+    return CleanSentence(clean, styles, origins, held)
 
 
-def _readable_ranges(text: str, can_read: Callable[[str], bool]) -> list[tuple[int, int]]:
-    unreadable = {character for character in set(text) if not can_read(character)}.difference(INVISIBLE)
-    if any(map(str.isascii, unreadable)):
-        text = CODE.sub(
-            lambda code: code[0] if unreadable.isdisjoint(code[0]) else OBJECT * len(code[0]), text
-        )
+def _readable_ranges(text: str, lost: Set[str]) -> list[Range]:
     return [
         token.span()
         for token in TOKEN.finditer(text)
-        if not token.lastgroup and OBJECT not in token[0] and unreadable.isdisjoint(token[0])
+        if not token.lastgroup and OBJECT not in token[0] and lost.isdisjoint(token[0])
     ]
 
 

@@ -46,6 +46,12 @@ def detect_language(paragraphs: Sequence[str]) -> Language:
     return LANGUAGES[code]
 
 
+def lead_over(text: str, language: str, rival: str) -> float:
+    """By how much the text is likelier in the one language than in the other, in log-probability."""
+    scores = dict(_identifier().rank(text.lower()))
+    return scores[language.partition("-")[0]] - scores[rival.partition("-")[0]]
+
+
 def _likeliest(text: str, is_sure: bool) -> str:
     scores = {
         code: score

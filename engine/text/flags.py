@@ -8,6 +8,7 @@ class Flag(StrEnum):
     FAILED = "failed"
     UNTRANSLATED = "untranslated"
     LOOP = "loop"
+    ADDED = "added"
     DROPPED = "dropped"
     NUMBER = "number"
     TERM = "term"
@@ -21,7 +22,8 @@ REASONS = {
     Flag.UNREADABLE: "A sentence is in a script that the model cannot read, and is left as it was",
     Flag.FAILED: "The model could not translate a sentence, which is left as it was",
     Flag.UNTRANSLATED: "A sentence came back in the source language",
-    Flag.LOOP: "Words are repeated that the source does not repeat",
+    Flag.LOOP: "The model repeated itself, and the repeats were taken out",
+    Flag.ADDED: "A translation is far longer than its source, and may be invented",
     Flag.DROPPED: "A part of a sentence seems to be missing",
     Flag.NUMBER: "A number differs from the source's",
     Flag.TERM: "A glossary term had to be put in by force, so check the grammar around it",

@@ -1,7 +1,38 @@
-"""Finding a glossary's terms in a sentence."""
+"""Finding a glossary's terms in a sentence, and their translations in the output."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
+
+import regex
+
+from engine.text.keys import VARIANTS, memory_key
+from engine.text.styled import OBJECT
+from engine.text.words import LETTER, WORD, Range
+
+# Endings that a term's last word may take in the source, each with the letters that it replaces.
+ENDINGS = {
+    "en": (("s", ""), ("es", ""), ("ies", "y")),
+    "de": (("e", ""), ("n", ""), ("s", ""), ("en", ""), ("es", ""), ("er", ""), ("ern", ""), ("nen", "")),
+    "nl": (("s", ""), ("n", ""), ("en", "")),
+    "fr": (("s", ""), ("x", ""), ("aux", "al")),
+    "es": (("s", ""), ("es", ""), ("ones", "ón")),
+    "pt": (("s", ""), ("es", ""), ("ões", "ão")),
+    "it": (("i", "o"), ("i", "e"), ("e", "a")),
+    "ko": tuple((particle, "") for particle in "은 는 이 가 을 를 의 에 와 과 도 로 으로 에서".split()),  # noqa: SIM905
+    "ru": tuple(
+        (ending, own)
+        for ending in ["а", "я", "у", "ю", "е", "и", "ы", "ом", "ем", "ой", "ов", "ам", "ами", "ах"]
+        for own in ("", "а", "я", "о", "ь")
+    ),
+}
+# In these, a case ending takes the place of a word's last vowel.
+CHANGING_VOWELS = {"cs", "el", "it", "pl", "ro", "ru", "uk"}
+LAST_VOWELS = regex.compile(r"(?<=\w{3})(?:[aeiouyáéíýăаеиоыьюяйіїєαηοάήό]{1,2}ς?)\Z")
+LEAST_STEM = 3
+LEAST_COMPOUND_PART = 4
+JOINTS = (OBJECT, "-", "‐", "‑")  # These match a space.
 
 
 @dataclass(frozen=True)
@@ -9,8 +40,84 @@ class Term:
     source: str
     target: str  # the same as the source if it is not to be translated
 
+    @property
+    def minds_case(self) -> bool:
+        """IT is not it, and the name Word is not a word. People capitalise other entries as they please."""
+        inner_capital = regex.search(r"\p{L}\p{Lu}", self.source)
+        is_shouted = self.source.isupper() and self.target.isupper() and len(self.source) > 5
+        return self.source == self.target != self.source.lower() or (bool(inner_capital) and not is_shouted)
+
+
+class Occurrence(NamedTuple):
+    start: int
+    end: int
+    term: Term
+
 
 class Glossary:
     def __init__(self, terms: Iterable[Term] = ()) -> None:
         """Of two terms with one source, the first wins."""
-        self._terms = list(terms)
+        self._terms: dict[tuple[str, ...], list[Term]] = defaultdict(list)
+        self._beginnings: set[tuple[str, ...]] = set()
+        for term in terms:
+            term = Term(memory_key(term.source), " ".join(term.target.split()))
+            if (key := tuple(_fold(word[0]) for word in _words(term.source))) and term.target:
+                self._terms[key].append(term)
+                self._beginnings.update(key[:length] for length in range(1, len(key)))
+
+    def find(self, text: str, language: str) -> Iterator[Occurrence]:
+        """From the left, the longest term at each place."""
+        words = _words(text) if self._terms else []
+        folded, index, is_shouted = [_fold(word[0]) for word in words], 0, text.isupper()
+        while index < len(words):
+            found, length = None, 1
+            for last in range(index, len(words)):
+                before, start, end = tuple(folded[index:last]), words[index].start(), words[last].end()
+                for form in _base_forms(folded[last], language):
+                    if term := _best(self._terms.get((*before, form), []), text[start:end], is_shouted):
+                        found, length = Occurrence(start, end, term), last + 1 - index
+                        break
+                if (*before, folded[last]) not in self._beginnings:
+                    break
+            if found:
+                yield found
+            index += length
+
+
+def _words(text: str) -> list[regex.Match[str]]:
+    return [word for word in WORD.finditer(text) if word[0] not in JOINTS]
+
+
+def _fold(word: str) -> str:
+    return word.translate(VARIANTS).casefold()
+
+
+def _base_forms(word: str, language: str) -> Iterator[str]:
+    yield word
+    for ending, own in ENDINGS.get(language, ()):
+        if word.endswith(ending) and len(word) - len(ending) >= LEAST_STEM - (language == "ko"):
+            yield word.removesuffix(ending) + own
+
+
+def _best(terms: list[Term], written: str, is_shouted: bool) -> Term | None:
+    """The term that is written just so, or else the first whose case does not matter."""
+    if not terms:
+        return None
+    letters = "".join(filter(str.isalnum, written))
+    exact = (
+        term
+        for term in terms
+        if letters.startswith("".join(filter(str.isalnum, term.source))) and term.minds_case
+    )
+    return next(exact, None) or next((term for term in terms if is_shouted or not term.minds_case), None)
+
+
+def find_rendering(term: str, translation: str, language: str) -> Iterator[Range]:
+    """Where the translation has a term, in any case, perhaps inflected or in a compound."""
+    words = term.translate(VARIANTS).split()
+    stems = [LAST_VOWELS.sub("", word) if language in CHANGING_VOWELS else word for word in words]
+    ending = rf"{LETTER}{{0,3}}"
+    pattern = rf"{ending}[\s-]".join(regex.escape(stem).replace("'", "['’]") for stem in stems)
+    if len(term) < LEAST_COMPOUND_PART and regex.fullmatch(rf"(?V1){LETTER}+", term) and language != "ko":
+        pattern = rf"(?<!{LETTER}){pattern}(?!{LETTER}{{2}})"
+    return (found.span() for found in regex.finditer(rf"(?V1i){pattern}", translation))

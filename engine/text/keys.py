@@ -2,19 +2,12 @@
 
 import unicodedata
 
+INVISIBLE = "\u00ad\u200b\u2060\ufeff"
+LIGATURES = "ﬀﬁﬂﬃﬄﬅﬆ"
 # Invisible characters and objects go; typographic variants become the plain ones.
-VARIANTS = str.maketrans(
-    {
-        **dict.fromkeys("\u00ad\u200b\u2060\ufeff\ufffc"),
-        "’": "'",
-        "‘": "'",
-        "“": '"',
-        "”": '"',
-        "‐": "-",
-        "‑": "-",
-    }
-    | {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
-)
+VARIANTS = str.maketrans("’‘“”‐‑", "''\"\"--", INVISIBLE + "\ufffc") | {
+    ord(ligature): unicodedata.normalize("NFKC", ligature) for ligature in LIGATURES
+}
 
 
 def memory_key(text: str) -> str:

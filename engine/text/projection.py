@@ -1,139 +1,122 @@
 """Moving a sentence's styles and held objects to the matching words of its translation."""
 
-from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Iterator
 from itertools import groupby
+from math import inf
 
-import regex
+from engine.text.clean import CleanSentence, Held
+from engine.text.styled import Edit, Mark, StyledText
+from engine.text.word_links import WordLinks, best_run
+from engine.text.words import Range
 
-from engine.model import Translation
-from engine.text.clean import UNSPACED, CleanSentence, Held
-from engine.text.segment import Fixed
-from engine.text.styled import StyledText
-
-WORD = regex.compile(rf"(?V1)[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+|\d+|(?!\s)\X")
-Range = tuple[int, int]
+LEAST_SHARE = 0.5  # of a word that came from a stretch, for it to take the stretch's style
 
 
-class WordLinks:
-    """For each word of a translation, the share of it that came from each character of the source."""
+def project_styles(sentence: CleanSentence, links: WordLinks) -> StyledText:
+    painter = Painter(sentence, links)
+    painter.paint((0, len(sentence.text)), range(len(links.words)))
+    painter.copy_inner_styles()
+    painter.add_missing_styles()
+    return StyledText(links.text, painter.marks)
 
-    def __init__(self, source: str, translation: Translation) -> None:
-        self.source, self.text = source, translation.text
-        self.words: list[Range] = [word.span() for word in WORD.finditer(self.text)]
-        self._source_words: list[Range] = [word.span() for word in WORD.finditer(source)]
-        self._shares: list[dict[int, float]] = [defaultdict(float) for _ in self.words]
-        word_at = {place: index for index, word in enumerate(self.words) for place in range(*word)}
-        for link in translation.links:
-            characters = [
-                place for place in range(link.source_start, link.source_end) if source[place] != " "
+
+class Painter:
+    def __init__(self, sentence: CleanSentence, links: WordLinks) -> None:
+        self._text, self._styles, self._links = sentence.text, sentence.styles, links
+        self.marks: list[Mark] = [sentence.styles[0]] * len(links.text)
+
+    def paint(self, source: Range, words: range) -> None:
+        """One style is the ground. Each stretch of others takes one unbroken run of words, and so inwards."""
+        links, ground = self._links, self._ground(source)
+        self._fill(links.words[words[0]][0], links.words[words[-1]][1], ground)
+        stretches = [(where, links.shares_from(*where)) for where in self._stretches(source, ground)]
+        free = set(words)
+        for where, shares in sorted(stretches, key=lambda stretch: -max(stretch[1])):
+            gains = [
+                self._gain(where, word, share) if word in free else -inf for word, share in enumerate(shares)
             ]
-            for word in {
-                word_at[place] for place in range(link.target_start, link.target_end) if place in word_at
-            }:
-                for place in characters:
-                    self._shares[word][place] += link.weight / len(characters)
-        self._trust_copies()
-        self._by_place: list[list[tuple[int, float]]] = [[] for _ in source]
-        for word, shares in enumerate(self._shares):
-            total = sum(shares.values()) or 1
-            for place, share in shares.items():
-                self._by_place[place].append((word, share / total))
+            gain, first, last = best_run(gains)
+            if gain > 0:
+                free -= set(range(first, last + 1))
+                self.paint(where, range(first, last + 1))
 
-    def _trust_copies(self) -> None:
-        """A name or number that stands once on each side is surer than attention."""
-        originals = {word[0]: word.span() for word in WORD.finditer(self.source)}
-        counts = Counter(WORD.findall(self.source)) + Counter(
-            self.text[start:end] for start, end in self.words
+    def _gain(self, source: Range, word: int, share: float) -> float:
+        """A mark draws on its neighbours, so it stays outside unless the stretch has one like it."""
+        first, own = self._links.text[self._links.words[word][0]], self._text[slice(*source)]
+        is_like = first in own if first == "-" else not own.replace(" ", "").isalnum()
+        return share - LEAST_SHARE if first.isalnum() or is_like else min(share - LEAST_SHARE, -0.01)
+
+    def _ground(self, source: Range) -> int:
+        """The style that others interrupt most often, or else the commonest."""
+        styles = self._styles[slice(*source)]
+        runs = Counter(style for style, _ in groupby(styles))
+        return max(runs, key=lambda style: (runs[style], styles.count(style)))
+
+    def _stretches(self, source: Range, ground: int) -> Iterator[Range]:
+        start = source[0]
+        for is_ground, run in groupby(self._styles[slice(*source)], key=ground.__eq__):
+            end = start + len(list(run))
+            if not is_ground and self._text[start:end].strip():
+                yield start, end
+            start = end
+
+    def _fill(self, start: int, end: int, style: int) -> None:
+        self.marks[start:end] = [style] * (end - start)
+
+    def copy_inner_styles(self) -> None:
+        """A word that was copied keeps a change of style inside it."""
+        for word, (start, end) in self._links.copies.items():
+            if len(set(self._styles[start:end])) > 1:
+                self.marks[slice(*self._links.words[word])] = self._styles[start:end]
+
+    def add_missing_styles(self) -> None:
+        """A link or a warning must not vanish for want of evidence. A style on a comma or a space may."""
+        start = 0
+        for style, run in groupby(self._styles):
+            end = start + len(list(run))
+            if style not in self.marks and any(map(str.isalnum, self._text[start:end])):
+                self._add(style, start, end)
+            start = end
+
+    def _add(self, style: int, start: int, end: int) -> None:
+        links = self._links
+        word_start, word_end = links.source_words[
+            links.source_word_at(start + self._text.startswith(" ", start))
+        ]
+        shares = links.shares_from(min(start, word_start), max(end, word_end))
+        along = len(shares) * start / len(self._text)
+        word = max(
+            range(len(shares)),
+            key=lambda word: (links.text[links.words[word][0]].isalnum(), shares[word], -abs(word - along)),
         )
-        for index, (start, end) in enumerate(self.words):
-            word = self.text[start:end]
-            if word in originals and counts[word] == 2 and (len(word) > 3 or not word.islower()):
-                self._shares[index] = dict.fromkeys(range(*originals[word]), 1.0)
-
-    def shares_from(self, start: int, end: int) -> list[float]:
-        shares = [0.0] * len(self.words)
-        for place in range(start, end):
-            for word, share in self._by_place[place]:
-                shares[word] += share
-        return shares
-
-    def source_word_at(self, place: int) -> Range:
-        """Or the next one. After the last, it is empty."""
-        index = bisect_right(self._source_words, place, key=lambda word: word[1])
-        return self._source_words[index] if index < len(self._source_words) else (0, 0)
+        first, last = links.words[word]
+        if end - start == 1 and start == word_start and end < word_end:  # an initial
+            last = first + 1
+        elif (
+            self.marks.count(self.marks[first]) <= last - first
+        ):  # One word, such as a compound, has two styles.
+            is_second = start > self._styles.index(self.marks[first])  # type: ignore[arg-type]
+            first, last = ((first + last) // 2, last) if is_second else (first, (first + last) // 2)
+        self._fill(first, last, style)
 
 
-def project(sentence: CleanSentence, translation: Translation) -> StyledText:
-    if not sentence.needs_links:
-        return StyledText(translation.text, [sentence.styles[0]] * len(translation.text))
-    links = WordLinks(sentence.text, translation)
-    return _put_back(sentence, links, StyledText(translation.text, _project_styles(sentence, links)))
+def put_back(sentence: CleanSentence, text: str, links: WordLinks | None) -> Iterator[Edit]:
+    """Where the held things go. Those at the sentence's edges need no links."""
+    for held in sentence.held:
+        place = _place_of(held, sentence.text, text, links)
+        is_line_end = held.content.text.endswith("\n") and text.startswith(" ", place)
+        yield Edit(place, place + is_line_end, held.content)
 
 
-def _project_styles(sentence: CleanSentence, links: WordLinks) -> list[int | Fixed]:
-    """The commonest style is the ground. Each stretch in another style takes one unbroken run of words."""
-    ground = Counter(sentence.styles).most_common(1)[0][0]
-    marks: list[int | Fixed] = [ground] * len(links.text)
-    stretches = [(style, where, links.shares_from(*where)) for style, where in _stretches(sentence, ground)]
-    taken = [False] * len(links.words)
-    for style, where, shares in sorted(stretches, key=lambda stretch: -max(stretch[2], default=0)):
-        gains = [-float("inf") if used else share - 0.5 for share, used in zip(shares, taken, strict=True)]
-        gain, first, last = _best_run(gains)
-        if gain > 0 or (gain > -float("inf") and _has_whole_word(sentence.text, *where)):
-            start, end = links.words[first][0], links.words[last][1]
-            marks[start:end] = [style] * (end - start)
-            taken[first : last + 1] = [True] * (last + 1 - first)
-    return marks
-
-
-def _stretches(sentence: CleanSentence, ground: int) -> list[tuple[int, Range]]:
-    stretches, start = [], 0
-    for style, run in groupby(sentence.styles):
-        end = start + len(list(run))
-        if style != ground and sentence.text[start:end].strip():
-            stretches.append((style, (start, end)))
-        start = end
-    return stretches
-
-
-def _has_whole_word(text: str, start: int, end: int) -> bool:
-    """A whole word keeps its style even on weak evidence. A lone initial or a comma need not."""
-    return any(word.start() >= start and word.end() <= end for word in regex.finditer(r"\w+", text))
-
-
-def _best_run(gains: list[float]) -> tuple[float, int, int]:
-    """The greatest sum of neighbouring gains, and its first and last index."""
-    best, total, first = (-float("inf"), 0, 0), 0.0, 0
-    for index, gain in enumerate(gains):
-        total, first = (total + gain, first) if total > 0 else (gain, index)
-        if total > best[0]:
-            best = (total, first, index)
-    return best
-
-
-def _put_back(sentence: CleanSentence, links: WordLinks, translated: StyledText) -> StyledText:
-    text, marks, done = "", list[int | Fixed](), 0
-    for place, held in sorted(
-        ((_place_of(held, links), held) for held in sentence.held), key=lambda pair: pair[0]
-    ):
-        text += translated.text[done:place] + held.content.text
-        marks += translated.marks[done:place] + held.content.marks
-        done = max(done, place + (text.endswith("\n") and translated.text.startswith(" ", place)))
-    return StyledText(text + translated.text[done:], marks + translated.marks[done:])
-
-
-def _place_of(held: Held, links: WordLinks) -> int:
+def _place_of(held: Held, source: str, text: str, links: WordLinks | None) -> int:
     if held.leads and held.neighbour == 0:
         return 0
-    if not held.leads and held.neighbour == len(links.source) - 1:
-        return len(links.text)
+    if links is None or (not held.leads and held.neighbour == len(source) - 1):
+        return len(text)
     # A held object that stood just before the full stop stays there, whatever the word order.
-    if not held.leads and links.source[held.neighbour + 1 :] == links.text[-1:] == ".":
-        return len(links.text) - 1
-    shares = links.shares_from(*links.source_word_at(held.neighbour))
-    if strongest := max(shares):
-        _, first, last = _best_run([share - strongest / 2 for share in shares])
-    else:
-        first = last = min(len(links.words) - 1, len(links.words) * held.neighbour // len(links.source))
-    return links.words[first][0] if held.leads else links.words[last][1]
+    if not held.leads and source[held.neighbour + 1 :] in ".。" and text[-1] in ".。":
+        return len(text) - 1
+    word = links.source_words[min(links.source_word_at(held.neighbour), len(links.source_words) - 1)]
+    (start, end), _ = links.best_match(*word)
+    return start if held.leads else end

@@ -1,35 +1,86 @@
-"""Punctuation and spacing for Chinese and Japanese. OPUS-MT writes their commas and brackets in ASCII."""
+"""Each language's punctuation and spacing, which models get only partly right."""
 
 import regex
 
-from engine.text.styled import StyledText
+from engine.text.styled import OBJECT, Edit, StyledText
 
 WIDE = r"[\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\uff01-\uff60]"
 FULL_WIDTH = {
     "zh": str.maketrans(",?!:;.()", "，？！：；。（）"),
     "ja": str.maketrans(",?!:;.()", "、？！：；。（）"),
 }
+NARROW = dict(zip("，、。？！：；（）", (", ", ", ", ". ", "? ", "! ", ": ", "; ", " (", ") "), strict=True))
 NARROW_MARK = regex.compile(
-    rf"(?<={WIDE}[”’)]? ?)(?:[,?!:;]|\.(?![.A-Za-z0-9]))|[,?!:;](?= ?{WIDE})"
-    rf"|\((?=[^()]*{WIDE}[^()]*\))|(?<=\([^()]*{WIDE}[^()]*)\)"
+    rf"(?=[,?!:;.()])(?:(?<={WIDE}[”’)]? ?)(?:[,?!:;]|\.(?![.A-Za-z0-9]))|[,?!:;](?= ?{WIDE})"
+    rf"|(?<={WIDE}.*[^.])[.?!]\Z"
+    rf"|\((?=[^()]*{WIDE}[^()]*\))|(?<=\([^()]*{WIDE}[^()]*)\))"
 )
+WIDE_MARK = regex.compile(f"[{''.join(NARROW)}]")
 SPARE_SPACE = regex.compile(rf"(?<={WIDE}) (?={WIDE})|(?<=[，、。？！：；（]) | (?=[，、。？！：；）])")
+LEFT_SPACE = regex.compile(r"(?<= ) +| +(?=[,.)]|\Z)|\A +")
+ARABIC_MARK = regex.compile(r"(?<=\p{Arabic}\p{M}* ?)[,;?]")
+ARABIC = str.maketrans(",;?", "،؛؟")
+FRENCH_GAP = regex.compile(r"(?<=[^\s\d?!]) ?(?=[;:?!](?:[\s?!»]|\Z))| (?=[;:?!%»])|(?<=«) ")
+QUOTES = {
+    **dict.fromkeys(("de", "cs"), ("„", "“")),
+    **dict.fromkeys(("pl", "ro"), ("„", "”")),
+    **dict.fromkeys(("el", "es", "fa", "it", "ru", "uk"), ("«", "»")),
+    **dict.fromkeys(("ja", "zh-Hant"), ("「", "」")),
+    **dict.fromkeys(("ar", "he"), ('"', '"')),
+    "fr": ("«\u00a0", "\u00a0»"),
+    "sv": ("”", "”"),
+}
+QUOTE = regex.compile(r"[„«][ \u00a0]?|[ \u00a0]?»|[“”「」]|(?<!\d)\"|\"(?<=\".*\")")
+SET_QUOTE = regex.compile("[“”„«»「」]")
+# A stop after a short word may belong to an abbreviation.
+ADDED_STOP = regex.compile(rf"(?<=\w{{5}}|{WIDE}|[){OBJECT}])[.。]\Z")
+FRAGMENT_END = regex.compile(rf"[\w)）{OBJECT}]\Z")
+FIRST_LETTER = regex.compile(r"\A\p{Ll}(?=\p{Ll}*\b)")
+SHARP_S = regex.compile("ẞ")
 
 
-def widen_punctuation(styled: StyledText, language: str) -> StyledText:
-    if not (table := FULL_WIDTH.get(language.partition("-")[0])):
-        return styled
-    text = NARROW_MARK.sub(lambda mark: mark[0].translate(table), styled.text)
-    spare = {space.start() for space in SPARE_SPACE.finditer(text)}
-    marks = [mark for place, mark in enumerate(styled.marks) if place not in spare]
-    return StyledText(SPARE_SPACE.sub("", text), marks)
+def typeset(styled: StyledText, source: str, language: str) -> StyledText:
+    """`source` is the sentence that was translated."""
+    base = language.partition("-")[0]
+    if FRAGMENT_END.search(source):
+        styled = styled.sub(ADDED_STOP, "")
+    if source[0].isalpha() and not source[0].islower():
+        styled = styled.sub(FIRST_LETTER, str.title)
+    if base in FULL_WIDTH or SET_QUOTE.search(source):  # An author's straight quotes stay straight.
+        styled = _set_quotes(styled, language)
+    if base in FULL_WIDTH:
+        return styled.sub(NARROW_MARK, lambda mark: mark.translate(FULL_WIDTH[base])).sub(SPARE_SPACE, "")
+    if WIDE_MARK.search(styled.text):
+        styled = styled.sub(WIDE_MARK, NARROW.__getitem__).sub(LEFT_SPACE, "")
+    if base in ("ar", "fa"):
+        return styled.sub(ARABIC_MARK, lambda mark: mark.translate(ARABIC))
+    return styled.sub(FRENCH_GAP, "\u00a0") if base == "fr" else styled.sub(SHARP_S, "SS")
+
+
+def _set_quotes(styled: StyledText, language: str) -> StyledText:
+    """A quotation may run over several sentences, so an odd mark is judged by what stands before it."""
+    quotes, text, edits = list(QUOTE.finditer(styled.text)), styled.text, []
+    for index, quote in enumerate(quotes):
+        before = text[: quote.start()][-1:]
+        if len(quotes) % 2 == 0 and language[:2] in FULL_WIDTH:
+            closes = index % 2 == 1
+        else:
+            closes = quote[0][-1] in "»」" or not (
+                quote[0][0] in "„«「" or before in "([:：" or before.isspace()
+            )
+        mark = QUOTES.get(language, ("“", "”"))[closes]
+        edits.append(Edit(*quote.span(), StyledText.plain(mark, styled.style_at(quote.start()))))
+    return styled.edited(edits)
 
 
 def respace(before: StyledText, gap: StyledText, uses_spaces: bool) -> StyledText:
-    """The gap between two sentences, as the target language writes it."""
-    if not uses_spaces and regex.fullmatch(WIDE, before.text[-1]) and not gap.text.strip(" "):
-        return gap[:0]
-    style = next((mark for mark in reversed(before.marks) if isinstance(mark, int)), 0)
-    if uses_spaces and not any(map(str.isspace, before.text[-1] + gap.text)):
-        return StyledText(gap.text + " ", [*gap.marks, style])
-    return gap
+    """The gap before a sentence, as the target language writes it."""
+    if not uses_spaces:
+        return gap[:0] if regex.fullmatch(WIDE, before.text[-1:]) and not gap.text.strip(" ") else gap
+    gap = gap.sub(WIDE_MARK, lambda mark: "." if mark == "、" else NARROW[mark].strip())
+    whole = before + gap
+    if any(map(str.isspace, before.text[-1:] + gap.text)) or not (
+        before.text or gap.text.endswith((".", ")"))
+    ):
+        return gap
+    return gap + StyledText.plain(" ", whole.style_at(len(whole.text) - 1))

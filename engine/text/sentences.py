@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import regex
 import sentencex
 
+from engine.text.protection import find_opaque
 from engine.text.styled import OBJECT
 
 # A line break before a small letter may have been typed to wrap the line.
@@ -17,14 +18,21 @@ MOST_WRAPPED_TITLE_LINES = 3
 STRETCH = regex.compile(r"(?s)\S(?:.{0,999}\Z|.{300,998}[,;，；、]|.{300,998}\S(?=\s)|.{999})")
 # A run of spaces stands for a tab, as between the fields of a form.
 TYPED_TAB = regex.compile(r"(?<=\S)(?:[ \u00a0\u3000]{3,}+|\u3000{2})(?!\p{Ll})")
+INNER_STOP = regex.compile(r"\.(?<=[A-Za-z\d]{3}\.)(?=[A-Z])")
+STOPS = regex.compile(r"[.!?]")
+# A formula or a field that begins a sentence. At the start of a line, it could as well be a bullet.
+SUBJECT = regex.compile(rf"(?<=[.!?] +){OBJECT}+(?= \p{{Ll}})|^{OBJECT}+(?= (?:is|are|denotes) )")
 LIST_MARKER = regex.compile(
-    r"\s*(?:[-–—*•·▪●○■□◦‣]|\(?(?:\d{1,3}(?:\.\d{1,3})*|[a-z]|[ivx]{1,5}|[IVX]{1,5})[.)])(?:\s+|$)"
+    r"\s*(?:(?:[-–—*•·▪●○■□◦‣]|\(?(?:\d{1,3}(?:\.\d{1,3})*|[a-z]|[ivx]{1,5}|[IVX]{1,5})[.)]|[A-Z]\)|\([A-Z]\)"
+    r"|\[\d{1,3}\]|\d{1,2}(?:\.\d{1,2})+(?= +\p{Lu}\p{Ll}))(?:\s+|$)"
+    r"|(?:[•·▪●○■□◦‣①-⑳]|\d{1,2}、|[(（]\d{1,2}[)）]|\d{1,2}[.．)）](?=\p{Han}))\s*)"
 )
 
 
 def sentence_ranges(text: str, language: str) -> Iterator[tuple[int, int]]:
     """Where each sentence starts and ends, without list markers, or spaces and objects at its edges."""
-    text = TYPED_TAB.sub(lambda spaces: "\t" * len(spaces[0]), text).replace(OBJECT, " ")
+    text = TYPED_TAB.sub(lambda spaces: "\t" * len(spaces[0]), _without_false_stops(text))
+    text = SUBJECT.sub(lambda objects: "X" * len(objects[0]), text).replace(OBJECT, " ")
     for line in _unwrapped_lines(text):
         marker = LIST_MARKER.match(text, *line.span())
         offset = marker.end() if marker else line.start()
@@ -33,6 +41,16 @@ def sentence_ranges(text: str, language: str) -> Iterator[tuple[int, int]]:
             for sentence in STRETCH.finditer(prose, boundary["start_index"], boundary["end_index"]):
                 if any(map(str.isalpha, sentence[0])):
                     yield offset + sentence.start(), offset + sentence.start() + len(sentence[0].rstrip())
+
+
+def _without_false_stops(text: str) -> str:
+    """No sentence ends inside an address, a path or a word."""
+    text = INNER_STOP.sub("x", text)
+    pieces, done = [], 0
+    for start, end in find_opaque(text):
+        pieces += [text[done:start], STOPS.sub("x", text[start:end])]
+        done = end
+    return "".join(pieces) + text[done:]
 
 
 def _unwrapped_lines(text: str) -> Iterator[regex.Match[str]]:

@@ -2,53 +2,53 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+
+import regex
 
 from engine.languages import Language
-from engine.model import Model, Translation
-from engine.text.clean import CleanSentence, clean_sentence
+from engine.model import Model, Translation, least
+from engine.text.attempt import Attempt
+from engine.text.clean import tidy
+from engine.text.finishing import finish
 from engine.text.flags import Flag
-from engine.text.gaps import fill_gaps
-from engine.text.guidance import Guidance
-from engine.text.projection import project
-from engine.text.punctuation import respace, widen_punctuation
-from engine.text.segment import Part, Segment
+from engine.text.foreign import has_language, is_in_target
+from engine.text.guidance import Guidance, Recall
+from engine.text.keys import memory_key
+from engine.text.outcome import Outcome
+from engine.text.pins import Kind, Showing, find_pins
+from engine.text.protection import lost_characters
+from engine.text.punctuation import respace
+from engine.text.remembered import dress
+from engine.text.rounds import translate_carefully
+from engine.text.segment import Segment
 from engine.text.sentences import sentence_ranges
-from engine.text.styled import StyledText
+from engine.text.styled import OBJECT, Edit, StyledText
+from engine.text.words import links_in_order
 
-LEAST_SHOUTED_LENGTH = 5  # Shorter text in capitals is mostly an abbreviation.
 LEAST_FOREIGN_LETTERS = 2  # One is a symbol.
+ONE_LINE = regex.compile(rf"[\s{OBJECT}]*+([^\t\n]*[^\s{OBJECT}])[\s{OBJECT}]*")
 
 
 @dataclass(frozen=True)
 class TranslatedSegment:
     segment: Segment
     flags: tuple[Flag, ...] = ()
-    confidence: float | None = None  # from 0 to 1; None if no model gave one
+    confidence: float | None = None  # that of its least sure sentence, from 0 to 1; None if no model gave one
 
 
 @dataclass(frozen=True)
-class Sentence:
+class Place:
+    paragraph: int
     start: int
     end: int
-    clean: CleanSentence
 
-    @property
-    def is_unreadable(self) -> bool:
-        """Whether most of it is in a script that the model lacks."""
-        held = "".join(held.content.text for held in self.clean.held)
-        foreign = sum(character.isalpha() and not character.isascii() for character in held)
-        return foreign >= LEAST_FOREIGN_LETTERS and foreign > sum(map(str.isalpha, self.clean.text))
 
-    @property
-    def is_shouted(self) -> bool:
-        text = self.clean.text
-        has_case = all(character.isupper() for character in text if character.isalpha())
-        return has_case and len(text) >= LEAST_SHOUTED_LENGTH and len(text.capitalize()) == len(text)
-
-    @property
-    def for_model(self) -> str:
-        """Models garble or copy text in capitals."""
-        return self.clean.text.capitalize() if self.is_shouted else self.clean.text
+@dataclass(frozen=True)
+class Result:
+    translation: StyledText | None  # None: the sentence stays as it is
+    flags: Sequence[Flag] = ()
+    confidence: float | None = None
 
 
 def translate_segments(
@@ -58,56 +58,106 @@ def translate_segments(
     target: Language,
     guidance: Guidance | None = None,
 ) -> list[TranslatedSegment]:
-    paragraphs = [StyledText.of(segment) for segment in segments]
-    found = [_find_sentences(paragraph, model, source) for paragraph in paragraphs]
-    needs_links: dict[str, bool] = {}  # A repeated sentence is translated once.
-    for sentence in (sentence for sentences in found for sentence in sentences):
-        if sentence.is_unreadable:
-            continue
-        text = sentence.for_model
-        needs_links[text] = needs_links.get(text, False) or sentence.clean.needs_links
-    align = {index for index, needed in enumerate(needs_links.values()) if needed}
-    results = model.translate(list(needs_links), source.code, target.code, align=align)
-    translations = {
-        text: fill_gaps(result, target.code) for text, result in zip(needs_links, results, strict=True)
+    guidance, paragraphs = guidance or Guidance(), [StyledText.of(segment) for segment in segments]
+    places, known = _find_sentences(paragraphs, source, guidance.recall)
+    originals = {place: paragraphs[place.paragraph][place.start : place.end] for place in places}
+    dressed = dress([(originals[place], text) for place, text in known.items()], model, source, target)
+    results = {place: Result(text, confidence=1.0) for place, text in zip(known, dressed, strict=True)}
+
+    attempts: dict[Place, Attempt] = {}
+    can_read = cache(model.can_read)
+    for place in (place for place in places if place not in known):
+        sentence = tidy(originals[place], can_read)
+        lost = lost_characters(sentence.text, can_read)
+        attempt = Attempt(
+            sentence, find_pins(sentence.text, source.code, target.code, guidance.glossary, lost), lost
+        )
+        if result := _without_model(attempt, source, target):
+            results[place] = result
+        else:
+            attempts[place] = attempt
+    outcomes = translate_carefully(list(attempts.values()), model, source, target)
+    for place, outcome in zip(attempts, outcomes, strict=True):
+        flags = outcome.faults
+        results[place] = (
+            Result(None, flags, 0.0)
+            if outcome.has_failed
+            else Result(finish(outcome), flags, outcome.translation.confidence)
+        )
+
+    by_paragraph: list[dict[Place, Result]] = [{} for _ in paragraphs]
+    for place in places:
+        by_paragraph[place.paragraph][place] = results[place]
+    return [_assemble(*pair, target) for pair in zip(paragraphs, by_paragraph, strict=True)]
+
+
+def _find_sentences(
+    paragraphs: list[StyledText], language: Language, recall: Recall | None
+) -> tuple[list[Place], dict[Place, str]]:
+    """In order, with the translations of those that are remembered. A remembered paragraph counts as one."""
+    split = [
+        [Place(index, *where) for where in sentence_ranges(paragraph.text, language.code)]
+        for index, paragraph in enumerate(paragraphs)
+    ]
+    if recall is None:
+        return [place for places in split for place in places], {}
+    lines = {
+        index: Place(index, *line.span(1))
+        for index, paragraph in enumerate(paragraphs)
+        if (line := ONE_LINE.fullmatch(paragraph.text))
     }
-    return [_assemble(*pair, translations, target) for pair in zip(paragraphs, found, strict=True)]
+    keys = {
+        place: memory_key(paragraphs[place.paragraph].text[place.start : place.end])
+        for places in (lines.values(), *split)
+        for place in places
+    }
+    found = {
+        key: text for key, text in recall(list(set(keys.values()) - {""})).items() if text.strip(f" {OBJECT}")
+    }
+    places = [
+        place
+        for index, sentences in enumerate(split)
+        for place in ([lines[index]] if index in lines and keys[lines[index]] in found else sentences)
+    ]
+    return places, {place: found[keys[place]] for place in places if keys[place] in found}
 
 
-def _find_sentences(paragraph: StyledText, model: Model, language: Language) -> list[Sentence]:
-    sentences = (
-        Sentence(start, end, clean_sentence(paragraph[start:end], model.can_read))
-        for start, end in sentence_ranges(paragraph.text, language.code)
+def _without_model(attempt: Attempt, source: Language, target: Language) -> Result | None:
+    """The result for a sentence that a model would only harm."""
+    text, terms = attempt.sentence.text, [pin for pin in attempt.pins if pin.kind is Kind.TERM]
+    outside = attempt.sentence.edited(
+        Edit(pin.start, pin.end, StyledText.plain(" ", 0))
+        for pin in attempt.pins
+        if pin.kind is not Kind.NUMBER
+    ).text
+    if len(terms) == 1 and not has_language(outside):
+        hidden = replace(attempt, pins=[replace(pin, showing=Showing.STAND_IN) for pin in attempt.pins])
+        copy = Translation(hidden.text, links_in_order(hidden.text, hidden.text))
+        return Result(finish(Outcome(hidden, copy, source.code, target.code)), confidence=1.0)
+    foreign = (
+        sum(character.isalpha() and character in attempt.lost for character in text) if attempt.lost else 0
     )
-    return [sentence for sentence in sentences if sentence.is_unreadable or _is_language(sentence.clean.text)]
+    if foreign >= LEAST_FOREIGN_LETTERS and foreign > sum(map(str.isalpha, outside)) and not terms:
+        return (
+            Result(None)
+            if is_in_target(text, source.code, target.code)
+            else Result(None, [Flag.UNREADABLE], 0.0)
+        )
+    if not (terms or has_language(attempt.prose)) or is_in_target(attempt.prose, source.code, target.code):
+        return Result(None)
+    return None
 
 
-def _is_language(text: str) -> bool:
-    """Given one letter or none, a model invents text. One Han character is a word."""
-    letters = [character for character in text if character.isalpha()]
-    return len(letters) > 1 or any(not (letter.isupper() or letter.islower()) for letter in letters)
-
-
-def _assemble(
-    paragraph: StyledText, sentences: list[Sentence], translations: dict[str, Translation], target: Language
-) -> TranslatedSegment:
-    parts: list[Part] = []
-    done, previous, incomplete = 0, None, False
-    for sentence in sentences:
-        translation = Translation("") if sentence.is_unreadable else translations[sentence.for_model]
-        if not translation.finished or not translation.text.strip():
-            incomplete = True
-            continue
-        if sentence.is_shouted:
-            translation = replace(translation, text=_in_capitals(translation.text))
-        gap = paragraph[done : sentence.start]
-        parts += (respace(previous, gap, target.uses_spaces) if previous else gap).parts()
-        previous = widen_punctuation(project(sentence.clean, translation), target.code)
-        parts += previous.parts()
-        done = sentence.end
-    return TranslatedSegment(Segment.of(parts + paragraph[done:].parts()), (Flag.FAILED,) * incomplete)
-
-
-def _in_capitals(text: str) -> str:
-    """Letter for letter, so that links stay true: ß does not become SS."""
-    return "".join(capital if len(capital := letter.upper()) == 1 else letter for letter in text)
+def _assemble(paragraph: StyledText, results: dict[Place, Result], target: Language) -> TranslatedSegment:
+    edits, done, previous = [], 0, paragraph[:0]
+    for place, result in results.items():
+        if translation := result.translation:
+            gap = respace(previous, paragraph[done : place.start], target.uses_spaces)
+            edits.append(Edit(done, place.end, gap + translation))
+            done, previous = place.end, translation
+    flags = {flag for result in results.values() for flag in result.flags}
+    return TranslatedSegment(
+        Segment.of(paragraph.edited(edits).parts()),
+        tuple(flag for flag in Flag if flag in flags),
+        least(result.confidence for result in results.values()),
+    )

@@ -104,7 +104,7 @@ def test_empty_input_gives_empty_output():
 
 
 class NarrowPseudo:
-    name, translate = "narrow", engine.load("pseudo").translate
+    name, translate, align = "narrow", engine.load("pseudo").translate, engine.load("pseudo").align
 
     def can_read(self, character):
         return character not in "Ł≤"

@@ -102,7 +102,7 @@ def test_list_markers_and_typed_gaps_are_kept(text, expected):
 def test_a_sentence_in_a_script_that_the_model_lacks_is_kept_and_flagged(t5):
     result = translate(t5, "The house is old. 请于明天上午开会。")
 
-    assert (result.segment.text, result.flags) == ("Das Haus ist alt. 请于明天上午开会。", ("failed",))
+    assert (result.segment.text, result.flags) == ("Das Haus ist alt. 请于明天上午开会。", ("unreadable",))
 
 
 @pytest.mark.parametrize(

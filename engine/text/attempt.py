@@ -1,0 +1,135 @@
+"""One way of putting a sentence to the model."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+import regex
+
+from engine.text.capitals import find_shouted, lower
+from engine.text.clean import CleanSentence, clean_sentence
+from engine.text.pins import Kind, Pin, Showing
+from engine.text.segment import Fixed
+from engine.text.styled import OBJECT, Edit, StyledText
+from engine.text.words import Range
+
+PAUSE = regex.compile(r"[,;:][\"”’»]?\s|\s[-–—]+\s|[，；：][”」]?|[.!?][\"”’»]?\s(?=\W?\p{Lu})")
+LEAST_CLAUSE_BYTES = 20
+ENDS_IN_WORD = regex.compile(r"[\w)）]\Z")
+
+
+@dataclass(frozen=True)
+class Attempt:
+    sentence: StyledText
+    pins: Sequence[Pin]
+    lost: Set[str]  # characters that the model must not get
+    numbered: bool = False  # Stand-ins are numbers, which survive in any script.
+    lowered: bool = False  # Title Case, which a model takes for a name, is in small letters.
+    in_clauses: bool = False
+    with_stop: bool = False  # A fragment is made to look like a sentence.
+
+    @cached_property
+    def shown(self) -> list[str]:
+        """What the model gets for each pin."""
+        names = (name for name in _stand_ins(self.numbered) if name not in self.sentence.text.upper())
+        return [
+            next(names)
+            if pin.showing is Showing.STAND_IN
+            else pin.wanted
+            if pin.showing is Showing.TARGET
+            else self.sentence.text[pin.start : pin.end]
+            for pin in self.pins
+        ]
+
+    @cached_property
+    def _masked(self) -> tuple[CleanSentence, list[Range]]:
+        edits, places, shift = [], [], 0
+        for pin, shown in zip(self.pins, self.shown, strict=True):
+            new = self._dressed(pin, shown)
+            edits.append(Edit(pin.start, pin.end, new))
+            places.append((pin.start + shift, pin.start + shift + len(new.text)))
+            shift += len(new.text) - (pin.end - pin.start)
+        clean = clean_sentence(self.sentence.edited(edits), self.lost)
+        return clean, [
+            (bisect_left(clean.origins, start), bisect_left(clean.origins, end)) for start, end in places
+        ]
+
+    def _dressed(self, pin: Pin, shown: str) -> StyledText:
+        sentence, own = self.sentence, self.sentence[pin.start : pin.end]
+        style = sentence.style_at(pin.start)
+        if pin.kind is Kind.COPY:
+            # A copy brings its own styles. With a neighbour's in their place, it often needs no links.
+            before, after = sentence.style_at(max(0, pin.start - 1)), sentence.style_at(pin.end)
+            return StyledText.plain(
+                shown.replace(OBJECT, ""), after if style == after or not pin.start else before
+            )
+        if pin.showing is Showing.SOURCE:
+            return own
+        objects = [mark for mark in own.marks if isinstance(mark, Fixed)]
+        return StyledText.plain(shown, style) + StyledText(OBJECT * len(objects), [*objects])
+
+    @property
+    def clean(self) -> CleanSentence:
+        return self._masked[0]
+
+    @property
+    def places(self) -> list[Range]:
+        """Of the pins, in the clean text."""
+        return self._masked[1]
+
+    @cached_property
+    def _verbatim(self) -> list[Range]:
+        pairs = zip(self.pins, self.places, strict=True)
+        return [place for pin, place in pairs if pin.kind is Kind.COPY or pin.showing is not Showing.SOURCE]
+
+    @cached_property
+    def prose(self) -> str:
+        """The clean text, with blanks for what the model has only to copy."""
+        text = self.clean.text
+        for start, end in self._verbatim:
+            text = text[:start] + " " * (end - start) + text[end:]
+        return text
+
+    @cached_property
+    def shouted(self) -> list[Range]:
+        return find_shouted(self.prose)
+
+    @cached_property
+    def text(self) -> str:
+        """For the model. It has the clean text's characters in their places."""
+        text = self.clean.text
+        if ranges := [(0, len(text))] if self.lowered else self.shouted:
+            text = lower(text, ranges, self._verbatim)
+        return text + (self.with_stop and self.is_fragment) * ("." if text[-1:] < "\u3000" else "。")
+
+    @property
+    def is_fragment(self) -> bool:
+        return bool(ENDS_IN_WORD.search(self.clean.text))
+
+    @cached_property
+    def clauses(self) -> list[Range]:
+        """Cut at pauses, but not in a pin, nor so that a part is too short to make sense."""
+        starts = [0]
+        for pause in PAUSE.finditer(self.text):
+            sides = self.text[starts[-1] : pause.end()], self.text[pause.end() :]
+            is_in_pin = any(start < pause.end() < end for start, end in self.places)
+            if (
+                min(len(side.encode(errors="replace")) for side in sides) >= LEAST_CLAUSE_BYTES
+                and not is_in_pin
+            ):
+                starts.append(pause.end())
+        return list(zip(starts, [*starts[1:], len(self.text)], strict=True))
+
+    @property
+    def parts(self) -> list[Range]:
+        """Of the text, each to be translated alone."""
+        return self.clauses if self.in_clauses else [(0, len(self.text))]
+
+
+def _stand_ins(numbered: bool) -> Iterator[str]:
+    if numbered:
+        yield from (str(number) for number in range(137, 100_000, 214))
+    for length in range(1, 6):  # Two letters, since X alone is a Roman ten. No language has these words.
+        yield from ("X" + "".join(rest) for rest in product("QZJKWYGH", repeat=length))

@@ -1,0 +1,76 @@
+"""Putting sentences to the model, and the faulty ones again. Each round is one batch."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.languages import Language
+from engine.model import Model, Translation, join
+from engine.text.attempt import Attempt
+from engine.text.gaps import fill_gaps
+from engine.text.outcome import Outcome, another_way, wants_links
+from engine.text.pins import Kind
+
+ROUNDS = 3
+
+
+def translate_carefully(
+    attempts: Sequence[Attempt], model: Model, source: Language, target: Language
+) -> list[Outcome]:
+    """Each sentence's least faulty outcome; of equals, the earliest."""
+    best: dict[int, Outcome] = {}
+    pending = dict(enumerate(attempts))
+    for _ in range(ROUNDS):
+        outcomes = dict(zip(pending, _translate(list(pending.values()), model, source, target), strict=True))
+        pending = {}
+        for index, outcome in outcomes.items():
+            best[index] = min(best.get(index, outcome), outcome, key=lambda outcome: outcome.gravity)
+            terms = {pin.wanted for pin in outcome.attempt.pins if pin.kind is Kind.TERM}
+            readable = {term for term in terms if all(map(model.can_read, term.replace(" ", "")))}
+            if retry := another_way(outcome, readable):
+                pending[index] = retry
+        if not pending:
+            break
+    return [best[index] for index in range(len(attempts))]
+
+
+def _translate(attempts: list[Attempt], model: Model, source: Language, target: Language) -> list[Outcome]:
+    linked: dict[str, bool] = {}  # A repeated sentence is translated once.
+    for attempt in attempts:
+        for start, end in attempt.parts:
+            text = attempt.text[start:end].rstrip()
+            linked[text] = linked.get(text, False) or wants_links(attempt) or len(attempt.parts) > 1
+    align = {index for index, wanted in enumerate(linked.values()) if wanted}
+    results = model.translate(list(linked), source.code, target.code, align=align) if linked else []
+    known = {text: fill_gaps(result, target.code) for text, result in zip(linked, results, strict=True)}
+    outcomes = [
+        Outcome(attempt, _joined(attempt, known, target), source.code, target.code) for attempt in attempts
+    ]
+    return with_links(outcomes, [outcome.lacks_links for outcome in outcomes], model)
+
+
+def _joined(attempt: Attempt, known: dict[str, Translation], target: Language) -> Translation:
+    parts = [(start, known[attempt.text[start:end].rstrip()]) for start, end in attempt.parts]
+    if len(parts) == 1:
+        return parts[0][1]
+    if not all(part.text.strip() for _, part in parts):
+        return Translation("", finished=False)
+    moved = (
+        replace(part, links=tuple(link.moved(source=start) for link in part.links)) for start, part in parts
+    )
+    return join(moved, " " * target.uses_spaces)
+
+
+def with_links(outcomes: list[Outcome], wanted: list[bool], model: Model) -> list[Outcome]:
+    pairs = {
+        index: (outcome.attempt.text, outcome.translation.text)
+        for index, outcome in enumerate(outcomes)
+        if wanted[index]
+    }
+    if not pairs:
+        return outcomes
+    distinct = list(dict.fromkeys(pairs.values()))
+    links = dict(zip(distinct, model.align(distinct, outcomes[0].source, outcomes[0].target), strict=True))
+    return [
+        outcome.with_links(links[pairs[index]]) if index in pairs else outcome
+        for index, outcome in enumerate(outcomes)
+    ]
