@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from os.path import commonprefix
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -48,7 +47,7 @@ def read(fragment: str) -> tuple[Segment, list[Nest]]:
 def write(segment: Segment, nests: list[Nest]) -> str:
     markup, opened = "", ()
     for text, nest in [*((span.text, nests[span.style]) for span in segment.parts), ("", ())]:
-        shared = len(commonprefix([[*map(id, opened)], [*map(id, nest)]]))
+        shared = sum(old is new for old, new in zip(opened, nest, strict=False))
         markup += "".join(f"</{element.tag}>" for element in reversed(opened[shared:]))
         markup += "".join(f"<{element.tag}>" for element in nest[shared:]) + escape(text.replace("\n", ""))
         opened = nest

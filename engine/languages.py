@@ -64,6 +64,11 @@ class Direction(NamedTuple):
 DIRECTIONS = tuple(Direction(*pair) for pair in permutations(LANGUAGES, 2))
 
 
+def base_of(code: str) -> str:
+    """Both kinds of Chinese are `zh`."""
+    return code.partition("-")[0]
+
+
 def match_directions(pattern: str) -> list[Direction]:
     """The directions meant by `de-fr`, `en-zh-Hant`, `en-*` or `*-*`; none if it is no such pattern."""
     wanted = pattern.lower()

@@ -1,7 +1,7 @@
 """What every translation model offers to the text layer."""
 
 from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 
@@ -45,6 +45,13 @@ def join(parts: Iterable[Translation], joint: str = "") -> Translation:
         text += part.text
     confidence = least(part.confidence for part in parts)
     return Translation(text, tuple(links), all(part.finished for part in parts), tuple(gaps), confidence)
+
+
+def join_clauses(clauses: Sequence[Translation], joint: str) -> Translation:
+    """A sentence that was translated in parts is unfinished if any of them came back empty."""
+    whole = join(clauses, joint)
+    is_whole = len(clauses) == 1 or all(clause.text.strip() for clause in clauses)
+    return whole if is_whole else replace(whole, finished=False)
 
 
 def least(confidences: Iterable[float | None]) -> float | None:

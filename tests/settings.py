@@ -9,6 +9,7 @@ _home = TemporaryDirectory(prefix="verso-test-")
 for _name in [name for name in os.environ if name.startswith("VERSO_")]:
     del os.environ[_name]
 os.environ["VERSO_HOME"] = _home.name
+os.environ["NUMBA_CACHE_DIR"] = f"{_home.name}/cache/kernels"  # Servers with homes of their own share it.
 prepare_home()
 
 from translator_site.settings import *  # noqa: E402, F403

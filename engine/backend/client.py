@@ -2,6 +2,7 @@
 
 import logging
 import os
+import ssl
 import time
 from email.utils import parsedate_to_datetime
 
@@ -46,6 +47,7 @@ class ChatClient:
             timeout=httpx2.Timeout(backend.timeout_seconds, connect=CONNECT_SECONDS),
             follow_redirects=False,
             trust_env=False,
+            verify=_trusted(backend),
         )
 
     def close(self) -> None:
@@ -70,7 +72,7 @@ class ChatClient:
         for attempt in range(ATTEMPTS):
             wait = FIRST_WAIT_SECONDS * 2**attempt
             try:
-                response = self._http.post("chat/completions", json=body)
+                response = self._send(body)
             except httpx2.ReadTimeout as error:
                 raise TimedOut(self.backend) from error
             except httpx2.RequestError as error:
@@ -86,6 +88,16 @@ class ChatClient:
                 time.sleep(wait)
         raise BackendFailed(self.backend, cause, remedy)
 
+    def _send(self, body: dict[str, object]) -> httpx2.Response:
+        """The client's own time-out starts again at each read, so a trickle would never reach it."""
+        deadline, content = time.monotonic() + self.backend.timeout_seconds, bytearray()
+        with self._http.stream("POST", "chat/completions", json=body) as response:
+            for block in response.iter_raw():
+                content += block
+                if time.monotonic() > deadline:
+                    raise TimedOut(self.backend)
+        return httpx2.Response(response.status_code, headers=response.headers, content=bytes(content))
+
     def _checked(self, response: httpx2.Response) -> httpx2.Response:
         """The body of a refusal is left out of the message, for it may quote the key."""
         status = response.status_code
@@ -97,6 +109,13 @@ class ChatClient:
             raise RequestTooLarge(self.backend, f"answered {status}", "check its model and context length")
         remedy = "check its API key" if status in (401, 403) else "check its url and model"
         raise BackendFailed(self.backend, f"answered {status}", remedy)
+
+
+def _trusted(backend: Backend) -> ssl.SSLContext | bool:
+    try:
+        return ssl.create_default_context(cafile=backend.ca_file) if backend.ca_file else True
+    except OSError as error:
+        raise BackendFailed(backend, "has no readable certificates", "check its ca_file") from error
 
 
 def _authorisation(backend: Backend) -> dict[str, str]:

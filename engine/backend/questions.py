@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, Protocol, TypeVar
 
 import regex
@@ -12,8 +13,8 @@ Item = TypeVar("Item", contravariant=True)
 Answer = TypeVar("Answer")
 WordPairs = list[tuple[str, str]]
 
-THINKING = regex.compile(r"^.*</think>|^\s*<think>.*", regex.DOTALL)
-FENCED = regex.compile(r"```(?:json|text)?(.*?)```", regex.DOTALL)
+THINKING = regex.compile(r"^.*?</think>|^\s*<think>.*", regex.DOTALL)
+FENCED = regex.compile(r"```(?:json|text)?(.*)```", regex.DOTALL)
 UNWRITABLE = regex.compile(r"[\p{Cc}\p{Cs}\ufffc\ufffe\uffff]")  # XML, for one, cannot hold these.
 # A reply beyond this is a loop or a lecture. In UTF-8, Thai and Hindi take three bytes a letter.
 MOST_GROWTH = 6
@@ -29,7 +30,7 @@ class Question(Protocol[Item, Answer]):
 
 
 class Translate:
-    """Several sentences go under numbers, which shows if any is dropped or merged. One goes as it is."""
+    """Sentences go under numbers, which shows if any is dropped or merged, or if the reply is mere talk."""
 
     def __init__(self, source: Language, target: Language) -> None:
         self._task = (
@@ -38,16 +39,11 @@ class Translate:
         )
 
     def write(self, items: Sequence[str]) -> tuple[str, str]:
-        if len(items) == 1:
-            return self._task + "Reply with the translation and nothing else.", items[0]
         form = "It is a JSON object. Reply with only that object, each value translated, each key kept."
         return self._task + form, _numbered(items)
 
     def read(self, items: Sequence[str], reply: str) -> list[str] | None:
-        if len(items) > 1 or (_parse(reply) is not None and _parse(items[0]) is None):
-            values = _read_numbered(reply, len(items))
-        else:
-            values = [_unwrap(reply)]
+        values = _read_numbered(reply, len(items))
         if values is None or not all(isinstance(value, str) for value in values):
             return None
         texts = [regex.sub(" +", " ", UNWRITABLE.sub(" ", value)).strip() for value in values]
@@ -74,7 +70,8 @@ class PairWords:
 
 
 def _numbered(values: Sequence[object]) -> str:
-    return json.dumps({str(number): value for number, value in enumerate(values, 1)}, ensure_ascii=False)
+    numbered = json.dumps({str(number): value for number, value in enumerate(values, 1)}, ensure_ascii=False)
+    return numbered.encode(errors="replace").decode()
 
 
 def _read_numbered(reply: str, count: int) -> list[Any] | None:
@@ -85,16 +82,13 @@ def _read_numbered(reply: str, count: int) -> list[Any] | None:
 
 
 def _parse(reply: str) -> dict[str, Any] | list[Any] | None:
-    try:
-        found = json.loads(_unwrap(reply), strict=False)
-    except (ValueError, RecursionError):
-        return None
-    return found if isinstance(found, dict | list) else None
-
-
-def _unwrap(reply: str) -> str:
+    """The barest reading comes first, since the text itself may hold a fence or a </think>."""
     answer = THINKING.sub("", reply)
-    return fenced[1] if (fenced := FENCED.search(answer)) else answer
+    for candidate in (reply, answer, *FENCED.findall(answer)):
+        with suppress(ValueError, RecursionError):
+            if isinstance(found := json.loads(candidate, strict=False), dict | list):
+                return found
+    return None
 
 
 def _is_plausible(source: str, translation: str) -> bool:

@@ -16,6 +16,7 @@ PREFIX = "backend:"
 REQUIRED = {"url": str, "model": str, "directions": list}
 OPTIONAL = {
     "api_key_variable": str,
+    "ca_file": str,
     "timeout_seconds": float,
     "sentences_per_request": int,
     "parallel_requests": int,
@@ -30,6 +31,7 @@ class Backend:
     model: str
     directions: frozenset[Direction]
     api_key_variable: str = ""  # The key itself stays out of the file.
+    ca_file: str = ""
     timeout_seconds: float = 60
     sentences_per_request: int = 16
     parallel_requests: int = 1  # A server that queues requests would let more of them time out.

@@ -33,14 +33,17 @@ class Aligner:
         """The prompt comes before each source, and the opening before each target."""
         self._network, self._tokenizer, self._prompt, self._opening = network, tokenizer, prompt, opening
 
-    def align(self, pairs: Sequence[Pair]) -> list[tuple[Link, ...]]:
-        """A pair that is empty or too long for the model is linked by word order."""
+    def align(self, pairs: Sequence[Pair], encoded: Sequence[Tensor] = ()) -> list[tuple[Link, ...]]:
+        """`encoded` has the sources' keys and values, if a search has just made them."""
         fitting = [
             index
             for index, pair in enumerate(pairs)
             if all(0 < len(side.ids) <= MOST_TOKENS for side in pair)
         ]
-        attention = self._attention([pairs[index] for index in fitting], len(self._heads)) if fitting else []
+        known = [encoded[index] for index in fitting if encoded]
+        attention = (
+            self._attention([pairs[index] for index in fitting], len(self._heads), known) if fitting else []
+        )
         weights = dict(zip(fitting, attention, strict=True))
         return [
             _links(pair, weights[index][self._heads].mean(0))
@@ -49,11 +52,14 @@ class Aligner:
             for index, pair in enumerate(pairs)
         ]
 
-    def _attention(self, pairs: Sequence[Pair], layers: int | None) -> list[Tensor]:
+    def _attention(
+        self, pairs: Sequence[Pair], layers: int | None, encoded: Sequence[Tensor] = ()
+    ) -> list[Tensor]:
         """For each pair, (layers, heads, target, source) weights, without the prompt and special tokens."""
         sources = [[*self._prompt, *source.ids, self._tokenizer.end] for source, _ in pairs]
         targets = [[*self._opening, *target.ids] for _, target in pairs]
-        by_layer = islice(self._network.cross_attention(sources, targets), layers)
+        encoded = encoded or self._network.encoded(sources)
+        by_layer = islice(self._network.cross_attention(sources, encoded, targets), layers)
         return [
             torch.stack(weights)[:, :, len(self._opening) :, len(self._prompt) : -1]
             for weights in zip(*by_layer, strict=True)

@@ -7,9 +7,10 @@ from typing import Any
 import torch
 
 from engine.kernels.reference import Weights
-from engine.languages import LANGUAGES, Language
+from engine.languages import Language
 from engine.models.architecture import Architecture, StackShape
 from engine.models.checkpoint import Checkpoint, read_json, rename
+from engine.models.files import declares_other_languages
 from engine.models.tokenizer import Tokenizer, Vocabulary, pieces_of, read_splitter
 from engine.search.beam import SearchRules
 
@@ -28,7 +29,6 @@ DECODER_MODULES = ENCODER_MODULES | {
     "cross_attention.norm": ("encoder_attn_layer_norm",),
 }
 NEVER = -3e4  # a logit that float16 can hold
-KNOWN_ALIASES = {alias for language in LANGUAGES.values() for alias in language.aliases}
 
 
 class MarianTokenizer(Tokenizer):
@@ -51,11 +51,8 @@ class MarianTokenizer(Tokenizer):
         }
 
     def prompt(self, source: Language, target: Language) -> list[int] | None:
-        for side, language in (("source_lang", source), ("target_lang", target)):
-            # A group model declares a family, such as "roa", which is no language's alias.
-            declared = self._settings.get(side)
-            if declared in KNOWN_ALIASES and declared not in language.aliases:
-                return None
+        if declares_other_languages(self._settings, source, target):
+            return None
         if len(self._target_tokens) < 2:
             return []
         return next(

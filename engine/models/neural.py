@@ -1,5 +1,6 @@
 """A loaded checkpoint, which translates sentences."""
 
+import logging
 import math
 import pickle
 from collections.abc import Container, Sequence
@@ -16,7 +17,7 @@ from engine.kernels.choice import choose_kernels, fall_back
 from engine.kernels.cuda.plain import GpuKernels
 from engine.kernels.reference import Kernels, Weights
 from engine.languages import find_language
-from engine.model import Link, Translation, join
+from engine.model import Link, Translation, join_clauses
 from engine.models.alignment import Aligner
 from engine.models.architecture import MAX_POSITIONS
 from engine.models.checkpoint import Checkpoint, read_json
@@ -33,6 +34,7 @@ from engine.search.graphs import ReplayedSearch
 from engine.search.halving import REMEDY, Halving, is_out_of_memory
 from engine.search.self_check import PROBES, check_search
 
+log = logging.getLogger(__name__)
 FAMILIES = {"marian": read_marian, "t5": read_t5, "m2m_100": read_m2m100}
 DAMAGE = (OSError, ValueError, KeyError, RuntimeError, EOFError, pickle.UnpicklingError, SafetensorError)
 
@@ -81,6 +83,9 @@ class NeuralModel:
         except DAMAGE as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).partition("\n")[0]
             if is_out_of_memory(error) or isinstance(error, torch.AcceleratorError):
+                if device is None:
+                    log.warning("The GPU cannot take the model %s, so the CPU runs it: %s", name, cause)
+                    return cls.load(name, folder, "cpu")
                 raise EngineError(f"The GPU cannot take the model {name}: {cause}. {REMEDY}") from error
             raise EngineError(
                 f"The model in {folder} cannot be loaded: {cause}. Copy it again, whole."
@@ -150,7 +155,7 @@ class NeuralModel:
         for index, chunk in enumerate(chunks):
             parts[chunk.sentence].append(done[index])
         joint = " " * find_language(target).uses_spaces
-        return [join(translations, joint) for translations in parts]
+        return [join_clauses(translations, joint) for translations in parts]
 
     def align(self, pairs: Sequence[tuple[str, str]], source: str, target: str) -> list[tuple[Link, ...]]:
         aligner, links = self._aligner(source, target), list[tuple[Link, ...]]()
@@ -193,7 +198,10 @@ class NeuralModel:
         with self.kernels.exclusive():
             found = self.search(task, beam)
             outputs = [self.tokenizer.decode(hypothesis.tokens[first is not None :]) for hypothesis in found]
-            aligned = aligner.align([(chunks[index].source, outputs[index]) for index in wanted])
+            aligned = aligner.align(
+                [(chunks[index].source, outputs[index]) for index in wanted],
+                [found[index].encoded for index in wanted],
+            )
         links = dict(zip(wanted, aligned, strict=True))
         return [
             Translation(

@@ -1,5 +1,6 @@
 """Installing models without the hub: from a folder, or from a pack, which is a ZIP of NAME/FILE entries."""
 
+import json
 import re
 import shutil
 import zipfile
@@ -12,7 +13,15 @@ from tempfile import TemporaryDirectory
 from typing import IO
 
 from engine.errors import EngineError
-from engine.models.files import CONFIG_FILE, SMALL_FILES, WEIGHT_FILES, find_fault, model_files
+from engine.languages import LANGUAGES, match_directions
+from engine.models.files import (
+    CONFIG_FILE,
+    SMALL_FILES,
+    WEIGHT_FILES,
+    declares_other_languages,
+    find_fault,
+    model_files,
+)
 from engine.models.store import ModelStore
 
 NAME = re.compile(r"\w[\w.+-]*(/\w[\w.+-]*)?", re.ASCII)  # It is also a path inside the store.
@@ -36,11 +45,25 @@ def entries_of_folders(folders: Mapping[str, Path]) -> list[Entry]:
             raise EngineError(
                 f'"{name}" cannot name a model. Use a direction or a hub name, as in --as zh-en.'
             )
+        _check_direction(name, folder)
     return [
         Entry(name, path.name, path.stat().st_size, partial(_open_file, path))
         for name, folder in folders.items()
         for path in model_files(folder)
     ]
+
+
+def _check_direction(name: str, folder: Path) -> None:
+    try:
+        settings = json.loads((folder / "tokenizer_config.json").read_bytes())
+    except (OSError, ValueError):
+        return
+    for direction in match_directions(name):
+        if declares_other_languages(settings, *map(LANGUAGES.__getitem__, direction)):
+            raise EngineError(
+                f"{folder} translates {settings.get('source_lang')} to {settings.get('target_lang')}, "
+                f"not {direction.in_words}. Give --as its own direction."
+            )
 
 
 def open_pack(path: Path) -> zipfile.ZipFile:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import quote
 
+from engine.cache import forget
 from engine.errors import EngineError, ModelUnavailable
 from engine.home import verso_home
 from engine.models import hub
@@ -56,8 +57,9 @@ class ModelStore:
 
     def remove(self, name: str) -> None:
         """Delete the copy that Verso uses. Of a linked folder, only the link goes."""
-        if name not in self.installed():
+        if not (folder := self.installed().get(name)):
             raise EngineError(f"The model {name} is not installed. `verso models list` shows those that are.")
+        forget(folder.resolve())
         own = self.folder / name
         if own.is_symlink():
             own.unlink()

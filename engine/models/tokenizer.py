@@ -1,5 +1,6 @@
 """Text to token ids and back, with the place of each token in its text."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ UNKNOWN = "<unk>"
 START = "<s>"
 END = "</s>"
 PADDING = "<pad>"
+SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Vocabulary:
     ids: Mapping[str, int]
 
     def encode(self, text: str) -> Tokenized:
+        text = SURROGATE.sub("\ufffd", text)
         split, unknown = self.splitter.encode_as_offset_mapping(text), self.ids[UNKNOWN]
         return Tokenized(text, [self.ids.get(piece, unknown) for piece in split["pieces"]], split["offsets"])
 
@@ -50,6 +53,7 @@ class Tokenizer(ABC):
     def __init__(self, source: Vocabulary, target: Vocabulary) -> None:
         self.encode, self.encode_target = source.encode, target.encode
         self.end, self._unknown = source.ids[END], source.ids[UNKNOWN]
+        self._splitter = source.splitter
         self._unknown_target = target.ids[UNKNOWN]
         self._target_pieces = {
             token: piece.replace(WORD_START, " ")
@@ -90,4 +94,7 @@ class Tokenizer(ABC):
         return tuple(gaps)
 
     def can_read(self, character: str) -> bool:
+        """SentencePiece joins a run of letters that it lacks into one piece, which no vocabulary has."""
+        if SURROGATE.match(character) or self._splitter.unk_id() in self._splitter.encode(character):
+            return False
         return self._unknown not in self.encode(character).ids

@@ -1,6 +1,6 @@
 """The encoder-decoder that runs every family of checkpoints, on any kernels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import torch
@@ -103,16 +103,26 @@ class Transformer:
         log_probabilities, best = self._best_tokens(stream.normed, count)
         return log_probabilities, best if self._shortlist is None else self._shortlist[best]
 
-    def cross_attention(self, sources: Sentences, targets: Sentences) -> Iterator[list[Tensor]]:
+    def encoded(self, sources: Sentences) -> Sequence[Tensor]:
+        """Each source's keys and values, in memory of their own."""
+        shape, kernels, sizes = self.decoder.shape, self.kernels, [len(source) for source in sources]
+        memory = torch.empty(
+            shape.layers, sum(sizes), 2 * shape.inner_width, dtype=kernels.memory_dtype, device=kernels.device
+        )
+        self.encode(sources, memory)
+        return memory.split(sizes, 1)
+
+    def cross_attention(
+        self, sources: Sentences, encoded: Sequence[Tensor], targets: Sentences
+    ) -> Iterator[list[Tensor]]:
         """Layer by layer, on demand: each pair's (heads, target, source) weights as the target is read."""
         decoder, shape = self.decoder, self.decoder.shape
         source, target = (Packed.of(side, self.kernels.device) for side in (sources, targets))
-        encoded = self._encode(source)
         past = replace(target.seen_by(target.sentences, target.positions), counts=target.positions + 1)
         stream = Stream(decoder, target.tokens, target.positions)
         for layer, cross in enumerate(decoder.cross_attention):
             stream.add(decoder.self_attention[layer](stream.normed, past, decoder.by_offset))
-            queries, memory = cross.query(stream.normed), cross.key_value(encoded)
+            queries, memory = cross.query(stream.normed), torch.cat([own[layer] for own in encoded])
             by_sentence = (
                 side[:, : shape.inner_width]
                 .float()
@@ -126,7 +136,7 @@ class Transformer:
                 for pair in zip(*by_sentence, strict=True)
             ]
             sight = source.seen_by(target.sentences, target.positions)
-            stream.add(cross(queries, memory.to(self.kernels.memory_dtype), sight))
+            stream.add(cross(queries, memory, sight))
             stream.add(decoder.feed_forward[layer](stream.normed))
 
     def _encode(self, source: Packed) -> Tensor:

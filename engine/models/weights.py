@@ -34,5 +34,5 @@ def load_weights(folder: Path, checkpoint: Checkpoint, kernels: Kernels) -> Weig
     if not isinstance(kernels, Converting):
         return read()
     files = sorted((path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in folder.glob("*.*"))
-    subject, version = (folder.resolve(), kernels.form), (CACHE_VERSION, files)
+    subject, version = folder.resolve(), (CACHE_VERSION, kernels.form, files)
     return cached(subject, version, lambda: kernels.convert(read()), save_file, load_file)

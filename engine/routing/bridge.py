@@ -76,7 +76,7 @@ class BridgedModel:
         numbered = StyledText(text.replace("\n", " "), list(range(len(text))))
         lost = lost_characters(text, self._second.can_read)
         pieces = (
-            Piece(start, end, clean_sentence(tidy(numbered[start:end], self._second.can_read), lost))
+            Piece(start, end, clean_sentence(tidy(numbered[start:end], lost), lost))
             for start, end in sentence_ranges(numbered.text, self._through)
         )
         return [piece for piece in pieces if any(map(str.isalpha, piece.clean.text))]

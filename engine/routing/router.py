@@ -10,6 +10,7 @@ from engine.errors import ModelUnavailable
 from engine.languages import DIRECTIONS, Direction
 from engine.models.catalogue import directions_of, ranked_models
 from engine.models.chinese import CONVERSIONS, ScriptConverter
+from engine.models.files import find_fault
 from engine.models.store import ModelStore
 from engine.routing.route import Route
 
@@ -80,7 +81,7 @@ class Router:
     def _best_model(self, direction: Direction, can_have: Callable[[str], bool]) -> str | None:
         if direction in self._remote:
             return self._remote[direction]
-        if (self._store.folder / str(direction)).is_dir():
+        if (own := self._store.folder / str(direction)).is_dir() and not find_fault(own):
             return str(direction)
         if direction in CONVERSIONS:
             return ScriptConverter.name

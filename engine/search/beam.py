@@ -35,6 +35,7 @@ class Hypothesis(NamedTuple):
     score: float
     tokens: list[int]  # without the start and end tokens
     finished: bool  # False if the end was forced at the length limit, or the numbers overflowed
+    encoded: Tensor  # the source's keys and values, (layers, tokens, 2 * inner), until the next search
 
 
 @dataclass(frozen=True)
@@ -181,7 +182,11 @@ class BeamSearch:
         lengths = self._best_length[:count].tolist()
         outputs = self._token_at[self._best_ancestry[:count, : max(lengths)]].tolist()
         scores, limits = self._ended[:count, 0].tolist(), self._limits[:count].tolist()
+        sizes = self._lengths[:count].tolist()
+        sources = self._memory[:, 1 : 1 + sum(sizes)].split(sizes, 1)
         return [
-            Hypothesis(score, output[1:length], 0 < length < limit)
-            for score, output, length, limit in zip(scores, outputs, lengths, limits, strict=True)
+            Hypothesis(score, output[1:length], 0 < length < limit, source)
+            for score, output, length, limit, source in zip(
+                scores, outputs, lengths, limits, sources, strict=True
+            )
         ]

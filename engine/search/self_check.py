@@ -16,11 +16,17 @@ from engine.search.beam import Hypothesis, SearchRules, Task
 
 Search = Callable[[Task, int], list[Hypothesis]]
 
-PROBES = ("The committee will meet again on Thursday, 17 March, in Berlin.", "Water boils at 100 degrees.")
-LIMITS = (7, 4)  # Long enough for replays, and for one sentence to end first.
+# The first takes several passes of the attention kernels' loops, over its source and over its output.
+PROBES = (
+    "The committee will meet again on Thursday, 17 March, in Berlin, where its 42 members will discuss the "
+    "budget for 2031, the repair of three bridges, a new library, the price of water, and whether the old "
+    "harbour, which has stood empty since the flood, should be sold, let, or turned into a public garden.",
+    "Water boils at 100 degrees.",
+)
+LIMITS = (20, 4)  # One sentence ends first.
 BEAM = 4
 PLAUSIBLE = 32  # A token that the reference ranks lower cannot have been chosen rightly.
-TOLERANCES = {"float32": 0.005, "float16": 0.05, "bfloat16": 0.25}  # in log-probability for each token
+TOLERANCES = {"float32": 0.005, "float16": 0.05, "bfloat16": 0.1}  # in log-probability for each token
 
 
 class Disagreement(Exception):

@@ -8,12 +8,12 @@ from itertools import product
 
 import regex
 
-from engine.text.capitals import find_shouted, lower
+from engine.text.capitals import find_shouted, find_titled, lower
 from engine.text.clean import CleanSentence, clean_sentence
 from engine.text.pins import Kind, Pin, Showing
 from engine.text.segment import Fixed
 from engine.text.styled import OBJECT, Edit, StyledText
-from engine.text.words import Range
+from engine.text.words import Range, blank
 
 PAUSE = regex.compile(r"[,;:][\"”’»]?\s|\s[-–—]+\s|[，；：][”」]?|[.!?][\"”’»]?\s(?=\W?\p{Lu})")
 LEAST_CLAUSE_BYTES = 20
@@ -87,10 +87,7 @@ class Attempt:
     @cached_property
     def prose(self) -> str:
         """The clean text, with blanks for what the model has only to copy."""
-        text = self.clean.text
-        for start, end in self._verbatim:
-            text = text[:start] + " " * (end - start) + text[end:]
-        return text
+        return blank(self.clean.text, self._verbatim, " ")
 
     @cached_property
     def shouted(self) -> list[Range]:
@@ -100,7 +97,7 @@ class Attempt:
     def text(self) -> str:
         """For the model. It has the clean text's characters in their places."""
         text = self.clean.text
-        if ranges := [(0, len(text))] if self.lowered else self.shouted:
+        if ranges := self.shouted + (find_titled(text) if self.lowered else []):
             text = lower(text, ranges, self._verbatim)
         return text + (self.with_stop and self.is_fragment) * ("." if text[-1:] < "\u3000" else "。")
 

@@ -21,6 +21,7 @@ STRESSED = {
     "BEFORE",
     "DO",
 }
+TITLED = regex.compile(r"\b\p{Lu}\p{Ll}{3,}\b")
 LEAST_LONG_WORD = 7
 LEAST_RUN = 10
 LEAST_HEADING = 4
@@ -42,6 +43,10 @@ def _is_stressed(run: str) -> bool:
     longest = max(map(len, words))
     is_phrase = len(run) >= LEAST_RUN and longest > LEAST_HEADING and "," not in run
     return longest >= LEAST_LONG_WORD or is_phrase or not STRESSED.isdisjoint(words)
+
+
+def find_titled(text: str) -> list[Range]:
+    return [word.span() for word in TITLED.finditer(text)]
 
 
 def lower(text: str, ranges: list[Range], kept: list[Range]) -> str:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import regex
 
-from engine.text.foreign import script_of
+from engine.text.foreign import is_latin, script_of, share_script
 from engine.text.word_links import WordLinks
 from engine.text.words import Range
 
@@ -25,7 +25,7 @@ LEAST_COVERAGE = 0.3  # of a source word that counts as translated
 LEAST_DROPPED_SIZE = 20
 # A stretch, and then the same again.
 REPEAT = regex.compile(
-    r"(?i)(?:\b(?P<unit>\w.{2,80}?)\b(?:\W{1,3}(?P<copy>(?P=unit))\b)+"
+    r"(?i)(?:(?<![\w-])(?P<unit>\w.{2,80}?)\b(?:\W{1,3}(?P<copy>(?P=unit))\b)+"
     r"|(?P<unit>[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}].{1,40}?)(?:\W?(?P<copy>(?P=unit)))+"
     r"|(?P<unit>\p{L}{4,20}?)(?:s?-?(?P<copy>(?P=unit))){2,})"
 )
@@ -33,8 +33,9 @@ LEAST_DOUBLED_LENGTH = 5  # Shorter words are doubled by grammar: "die, die", "n
 PLAIN_WORD = regex.compile(r"\b\p{Ll}{2,}\b")
 # Only common words end so, which tells a heading in Title Case from a name.
 COMMON_ENDING = regex.compile(
-    r"\b\p{L}{3,}(?:ing|tions?|ments?|ed|ity|ies|ness|[ae]nces?|ives?|ures?|ary|ung|ungen)\b"
+    r"\b\p{L}{3,}(?:ing|tions?|ments?|ity|ies|ness|[ae]nces?|ives?|ures?|ary|ung|ungen)\b"
 )
+NAME_SIGN = regex.compile(r"\b(?:Ltd|Limited|Inc|LLC|Co|Corp|Corporation|GmbH|AG|et al)\b")
 LEAST_PLAIN_WORDS = 3
 MOST_COPIED_SHARE = 0.8
 
@@ -93,12 +94,12 @@ def surplus_copies(copies: list[Range], links: WordLinks) -> list[Range]:
 
 def is_untranslated(prose: str, translation: str, source: str, target: str) -> bool:
     """Names and abbreviations may rightly stay, so only common words count."""
-    ours, theirs = script_of(source), script_of(target)
-    if "Latin" not in ours and ours != theirs and not ("Han" in ours and "Han" in theirs):
-        letters = len(regex.findall(ours, prose))
-        return letters > 1 and len(regex.findall(ours, translation)) > MOST_COPIED_SHARE * letters
-    kept = set(NO_LETTERS.split(translation))
-    if len(words := PLAIN_WORD.findall(prose)) >= LEAST_PLAIN_WORDS:
-        return sum(word in kept for word in words) > MOST_COPIED_SHARE * len(words)
-    words = NO_LETTERS.sub(" ", prose).split()
-    return len(words) > 1 and kept.issuperset(words) and bool(COMMON_ENDING.search(prose))
+    if not (is_latin(source) or share_script(source, target)):
+        letters, kept_letters = (len(script_of(source).findall(text)) for text in (prose, translation))
+        return letters > 1 and kept_letters > MOST_COPIED_SHARE * letters
+    kept = set(NO_LETTERS.split(translation.lower()))
+    if len(plain := set(PLAIN_WORD.findall(prose))) >= LEAST_PLAIN_WORDS:
+        return len(plain & kept) > MOST_COPIED_SHARE * len(plain)
+    words = NO_LETTERS.sub(" ", prose.lower()).split()
+    is_copy = len(words) > 1 and kept.issuperset(words)
+    return is_copy and bool(COMMON_ENDING.search(prose)) and not NAME_SIGN.search(prose)

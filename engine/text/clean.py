@@ -1,8 +1,9 @@
 """Making a sentence fit for a model: whatever it would lose is held out, to be put back after."""
 
 import unicodedata
-from collections.abc import Callable, Set
+from collections.abc import Set
 from dataclasses import dataclass
+from typing import cast
 
 import regex
 
@@ -18,7 +19,11 @@ OPERATOR = regex.compile(r"\p{Sm}\s*\Z")
 OPENING = regex.compile(r"[\p{Ps}\p{Pi}]")
 CLOSING = regex.compile(r"[\p{Pe}\p{Pf}.,;:!?]")
 # What a model may read in place of a mark that it lacks.
-PLAIN_MARKS = dict(zip("‘’‚‹›“”„«»「」‐‑‒–—―−", '\'\'\'\'\'"""""""-------', strict=True))
+PLAIN_MARKS = {
+    mark: plain
+    for plain, marks in {"'": "‘’‚‹›", '"': "“”„«»「」《》", "-": "‐‑‒–—―−", ",": "、", ".": "。"}.items()
+    for mark in marks
+}
 
 
 @dataclass(frozen=True)
@@ -45,12 +50,12 @@ class CleanSentence:
         )
 
 
-def tidy(sentence: StyledText, can_read: Callable[[str], bool]) -> StyledText:
+def tidy(sentence: StyledText, lost: Set[str]) -> StyledText:
     """Without soft hyphens, ligatures, loose accents, or quotation marks and dashes that the model lacks."""
     if sentence.text.isascii():
         return sentence
     text = "".join(
-        PLAIN_MARKS[mark] if mark in PLAIN_MARKS and not can_read(mark) else mark for mark in sentence.text
+        PLAIN_MARKS[mark] if mark in PLAIN_MARKS and mark in lost else mark for mark in sentence.text
     )
     return StyledText(text, sentence.marks).sub(UNTIDY, _tidied)
 
@@ -63,9 +68,7 @@ def clean_sentence(sentence: StyledText, lost: Set[str]) -> CleanSentence:
     """`lost` has the characters that the model must not get."""
     text = sentence.text
     if OBJECT not in text and lost.isdisjoint(text) and not ODD_SPACE.search(text):
-        return CleanSentence(
-            text, [mark for mark in sentence.marks if isinstance(mark, int)], [*range(len(text))], []
-        )
+        return CleanSentence(text, cast(list[int], sentence.marks), [*range(len(text))], [])
     origins: list[int] = []
     held: list[Held] = []
     gap_start = 0

@@ -49,7 +49,7 @@ def detect_language(paragraphs: Sequence[str]) -> Language:
 def lead_over(text: str, language: str, rival: str) -> float:
     """By how much the text is likelier in the one language than in the other, in log-probability."""
     scores = dict(_identifier().rank(text.lower()))
-    return scores[language.partition("-")[0]] - scores[rival.partition("-")[0]]
+    return scores[language] - scores[rival]
 
 
 def _likeliest(text: str, is_sure: bool) -> str:

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import regex
 
+from engine.text.capitals import find_titled
 from engine.text.outcome import Outcome
 from engine.text.pins import Kind, Pin
 from engine.text.projection import project_styles, put_back
 from engine.text.punctuation import typeset
 from engine.text.segment import Fixed
 from engine.text.styled import OBJECT, Edit, StyledText
-from engine.text.words import LETTER, Range
+from engine.text.words import LETTER, WORD, Range
 
 NOTHING = StyledText("", [])
 SPACED = regex.compile(rf"(?V1)[{LETTER}\d,;:.]")
@@ -54,6 +55,13 @@ def style(outcome: Outcome) -> StyledText:
 def _in_capitals(styled: StyledText, outcome: Outcome) -> StyledText:
     """Letter for letter, so that links stay true. A name that was only lowered gets its capitals back."""
     text, attempt = styled.text, outcome.attempt
+    if attempt.lowered:
+        titled = {
+            word.lower(): word
+            for start, end in find_titled(attempt.prose)
+            if (word := attempt.prose[start:end])
+        }
+        text = WORD.sub(lambda word: titled.get(word[0], word[0]), text)
     for where in attempt.shouted:
         start, end = (
             (0, len(text)) if where == (0, len(attempt.clean.text)) else outcome.links.best_match(*where)[0]
@@ -87,9 +95,7 @@ def _content(pin: Pin, outcome: Outcome, style: int, place: int) -> StyledText:
     if pin.kind is Kind.COPY:
         return attempt.sentence[pin.start : pin.end]
     wanted = pin.wanted
-    if pin.kind is Kind.TERM and attempt.shouted == [(0, len(attempt.clean.text))]:
-        wanted = wanted.upper()
-    elif pin.kind is Kind.TERM and place == 0 and wanted.islower() and not attempt.sentence.text[0].islower():
+    if pin.kind is Kind.TERM and place == 0 and wanted.islower() and not attempt.sentence.text[0].islower():
         wanted = wanted[0].upper() + wanted[1:]
     return StyledText.plain(wanted, style)
 

@@ -1,7 +1,10 @@
 """Telling which sentences need no translation."""
 
+from functools import cache
+
 import regex
 
+from engine.languages import base_of
 from engine.text.detection import lead_over
 
 SCRIPTS = {
@@ -17,32 +20,42 @@ SCRIPTS = {
     "uk": r"\p{Cyrillic}",
     "zh": r"\p{Han}",
 }
-ROMAN_NUMBER = regex.compile(r"[IVX]+|[ivx]+")
+# Two letters but for a Roman number, or one of a script with no capitals.
+LANGUAGE_SIGN = regex.compile(r"(?<!\p{L})(?!(?:[IVX]+|[ivx]+)\b)\p{L}[\p{L}\p{M}]|\p{Lo}")
+# Latin names and abbreviations are at home in every script, but not small words or a first word.
+LATIN_PROSE = regex.compile(r"\b[a-z]+\W+[a-z]+\b|\A\W*[A-Z]?[a-z]{3}")
+SURELY_ENGLISH = regex.compile(r"(?: (?:the|of|and|with|that|is)(?= ).*?){2}")  # Judging costs far more.
 LEAST_JUDGED_WORDS = 3
 CLEAR_LEAD = 15  # in log-probability
 
 
-def script_of(language: str) -> str:
-    return "[" + SCRIPTS.get(language.partition("-")[0], r"\p{Latin}") + "]"
+@cache
+def script_of(language: str) -> regex.Pattern[str]:
+    return regex.compile("[" + SCRIPTS.get(base_of(language), r"\p{Latin}") + "]")
+
+
+def is_latin(language: str) -> bool:
+    return base_of(language) not in SCRIPTS
+
+
+def share_script(source: str, target: str) -> bool:
+    return script_of(source).pattern == script_of(target).pattern or {base_of(source), base_of(target)} == {
+        "ja",
+        "zh",
+    }
 
 
 def has_language(text: str) -> bool:
-    """Given single letters, a model invents text. One Han character is a word."""
-    words = (word for word in regex.findall(r"[\p{L}\p{M}]+", text) if not ROMAN_NUMBER.fullmatch(word))
-    return any(len(word) > 1 or not (word.isupper() or word.islower()) for word in words)
+    """Given single letters, a model invents text."""
+    return bool(LANGUAGE_SIGN.search(text))
 
 
 def is_in_target(text: str, source: str, target: str) -> bool:
     """Whether the text is clearly in the target language already."""
-    if source.partition("-")[0] == target.partition("-")[0]:
+    if base_of(source) == base_of(target) or (source == "en" and SURELY_ENGLISH.search(text)):
         return False
-    ours, theirs = script_of(source), script_of(target)
-    if ours != theirs and {source[:2], target[:2]} != {"zh", "ja"}:
-        if not regex.search(theirs, text):
-            return False
-        # Latin names and abbreviations are at home in every script, but small words are not.
-        return not regex.search(
-            r"\b\p{Ll}+\W+\p{Ll}+\b(?<=\p{Latin})|\A\W*\p{Latin}{4}" if "Latin" in ours else ours, text
-        )
-    is_long = text.count(" ") + 1 >= LEAST_JUDGED_WORDS or "Han" in ours
-    return is_long and lead_over(text, target, source) >= CLEAR_LEAD
+    if not share_script(source, target):
+        source_sign = LATIN_PROSE if is_latin(source) else script_of(source)
+        return bool(script_of(target).search(text)) and not source_sign.search(text)
+    is_long = len(text.split()) >= LEAST_JUDGED_WORDS or not is_latin(source)
+    return is_long and lead_over(text, base_of(target), base_of(source)) >= CLEAR_LEAD

@@ -32,6 +32,8 @@ SPELLINGS = {
 
 def fill_gaps(translation: Translation, language: str) -> Translation:
     """A gap that no rule explains stays empty."""
+    if not translation.gaps:
+        return translation
     text, done, added = "", 0, list[int]()
     for gap in translation.gaps:
         if letter := _missing_letter(translation.text, gap, language):

@@ -1,6 +1,6 @@
 """Finding each pin in a translation."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -10,7 +10,7 @@ from engine.text.glossary import find_rendering
 from engine.text.number_check import match_numbers
 from engine.text.numbers import conventions
 from engine.text.pins import Kind, Pin, Showing
-from engine.text.words import WORD, Range
+from engine.text.words import BLANK, WORD, Range, blank
 
 LEAST_LIKENESS = 80  # of a garbled copy
 LEAST_GARBLED_LENGTH = 5
@@ -42,11 +42,11 @@ def locate(attempt: Attempt, translation: str, source: str, target: str) -> Loca
         spots[index] = found[0] if found else None
         taken = found if pin.showing is Showing.STAND_IN else found[:1]
         surplus += [spot[:2] for spot in taken[1:]]
-        rest = _blank(rest, taken)
+        rest = blank(rest, (spot[:2] for spot in taken))
     for index, pin in order:
         if index in spots and not spots[index] and pin.showing is not Showing.STAND_IN:
             spots[index] = garbled = _garbled_copy(pin.wanted, rest)
-            rest = _blank(rest, [garbled] if garbled else [])
+            rest = blank(rest, [garbled[:2]] if garbled else [])
     numbers = {
         index: pin.number for index, pin in enumerate(attempt.pins) if index not in spots and pin.number
     }
@@ -96,10 +96,4 @@ def _garbled_copy(wanted: str, text: str) -> Spot | None:
         runs, key=lambda run: fuzz.ratio(wanted.lower(), text[slice(*run)].lower()), default=(0, 0)
     )
     is_alike = fuzz.ratio(wanted.lower(), text[start:end].lower()) >= LEAST_LIKENESS
-    return Spot(start, end) if is_alike and "\0" not in text[start:end] else None
-
-
-def _blank(text: str, spots: Iterable[Spot]) -> str:
-    for start, end, _ in spots:
-        text = text[:start] + "\0" * (end - start) + text[end:]
-    return text
+    return Spot(start, end) if is_alike and BLANK not in text[start:end] else None

@@ -9,9 +9,11 @@ from itertools import product
 import regex
 from icu4py.messageformat import MessageFormat
 
+from engine.languages import base_of
 from engine.text.words import LETTER
 
 DIGITS = r"\d{1,3}(?:[ \u00a0\u202f\u2009]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,'’٫٬]\d+)*"
+RUN = regex.compile(r"\d+")
 PLAIN_MARKS = str.maketrans("\u00a0\u202f\u2009'’٬٫", "      .")
 MYRIADS = {
     "百": 2,
@@ -59,7 +61,7 @@ class Number:
     @property
     def groups(self) -> list[str]:
         """The runs of digits, which a date or a time keeps in any language."""
-        return [group for run in regex.findall(r"\d+", self.digits) if (group := run.lstrip("0"))]
+        return [group for run in RUN.findall(self.digits) if (group := run.lstrip("0"))]
 
 
 class Conventions:
@@ -70,7 +72,7 @@ class Conventions:
         self._well_formed = regex.compile(
             rf"(?:\d+|[1-9]\d{{0,2}}(?:[^\d{mark}]\d{{2,3}})*[^\d{mark}]\d{{3}})(?:{mark}\d+)?"
         )
-        self._powers = self._scale_words() | OTHER_SCALES.get(language.partition("-")[0], {})
+        self._powers = self._scale_words() | OTHER_SCALES.get(base_of(language), {})
         self._counts_myriads = 4 in self._powers.values()
         # A long scale word may be inflected.
         words = "|".join(
@@ -93,7 +95,7 @@ class Conventions:
 
     def find(self, text: str) -> list[Number]:
         numbers: list[Number] = []
-        for found in self._number.finditer(text) if regex.search(r"\d", text) else ():
+        for found in self._number.finditer(text) if RUN.search(text) else ():
             number = self._read(found)
             before = numbers[-1] if numbers else None
             if before and before.value and number.value and number.is_scaled:
@@ -127,7 +129,7 @@ class Conventions:
     def value_of(self, digits: str) -> Decimal | None:
         if not self._well_formed.fullmatch(digits):
             return None
-        return Decimal(".".join(regex.sub(r"\D", "", part) for part in digits.split(self._decimal_mark)))
+        return Decimal(".".join("".join(RUN.findall(part)) for part in digits.split(self._decimal_mark)))
 
     def write(self, number: Number) -> str | None:
         """A number from another language, unless its own digits would be read rightly here."""
@@ -138,7 +140,7 @@ class Conventions:
             style = f"number,::{'compact-long ' * is_round}precision-unlimited"
             return self._format(style, float(number.value)).replace("\u202f", "\u00a0").strip("\u200f")
         reading = self.value_of(number.digits)
-        is_label = reading is None and regex.fullmatch(r"\d+[.,]\d+", number.digits)  # as in "Section 3.5"
+        is_label = reading is None and len(RUN.findall(number.digits)) == 2  # as in "Section 3.5"
         if reading == number.value or (
             is_label and number.value != Decimal("".join(filter(str.isdigit, number.digits)))
         ):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from engine.languages import base_of
 from engine.model import Link, Translation
 from engine.text import checks
 from engine.text.attempt import Attempt
@@ -82,7 +83,7 @@ class Outcome:
     def faults(self) -> list[Flag]:
         if self.has_failed:
             return [Flag.FAILED]
-        is_conversion = self.source.partition("-")[0] == self.target.partition("-")[0]
+        is_conversion = base_of(self.source) == base_of(self.target)
         found = {
             Flag.UNTRANSLATED: not is_conversion
             and checks.is_untranslated(self.attempt.prose, self.translation.text, self.source, self.target),

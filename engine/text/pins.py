@@ -13,6 +13,7 @@ from engine.text.protection import (
     find_unreadable,
     find_word_objects,
 )
+from engine.text.words import blank
 
 
 class Kind(Enum):
@@ -61,10 +62,11 @@ def _candidates(text: str, source: str, target: str, glossary: Glossary, lost: S
         if term.source == term.target:
             yield copy(start, end, is_hidden)
         else:
-            yield Pin(start, end, Kind.TERM, Showing.STAND_IN if is_hidden else Showing.SOURCE, term.target)
+            wanted = term.target.upper() if text.isupper() and not term.source.isupper() else term.target
+            yield Pin(start, end, Kind.TERM, Showing.STAND_IN if is_hidden else Showing.SOURCE, wanted)
     yield from (copy(*where) for where in opaque)
     yield from (copy(*where) for where in find_word_objects(text))
-    yield from (copy(*where) for where in (find_unreadable(text, lost) if lost else ()))
+    yield from (copy(*where) for where in (find_unreadable(blank(text, opaque), lost) if lost else ()))
     for start, end in find_codes(text):
         if lost.isdisjoint(text[start:end]):
             yield copy(start, end, end - start >= LEAST_HIDDEN_CODE and text[start:end].isascii())

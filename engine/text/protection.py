@@ -31,7 +31,7 @@ IDENTIFIER = r"""
 """
 # Capitals and digits, as in M8x20 or AB-1234/5, but no word, as in 10-YEAR.
 PART_NUMBER = r"""
-    (?=[\dA-Za-z./-]{0,40}\d)(?!(?:\d+(?:ST|ND|RD|TH|S)|[\d./-]+)(?![\w./-]))
+    (?=[\dA-Za-z./-]{0,40}\d)(?!(?:\d+[A-Z]{1,3}|[\d./-]+)(?![\w./-]))
     (?:(?:[A-Z]{1,3}(?![A-Z])|[A-Z]{4,}(?=\d)|[a-z](?=\d)|\d+)(?:[./-](?=[A-Z\d]))?){2,20}+(?<![./-])(?!-?[A-Z])
 """
 EDGE = r"(?:(?<![\p{Latin}\d_])|(?=[{%$]))"
@@ -68,9 +68,9 @@ def find_word_objects(text: str) -> Iterator[Range]:
 def lost_characters(text: str, can_read: Callable[[str], bool]) -> set[str]:
     """Those that the model lacks, or that its tokenizer would flatten, as it does ² and ™."""
     return {
-        character
-        for character in set(text)
-        if not character.isspace() and (not can_read(character) or _is_flattened(character))
+        letter
+        for letter in set(text)
+        if not letter.isspace() and (not can_read(letter) or _is_flattened(letter))
     }
 
 

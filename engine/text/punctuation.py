@@ -2,6 +2,7 @@
 
 import regex
 
+from engine.languages import base_of
 from engine.text.styled import OBJECT, Edit, StyledText
 
 WIDE = r"[\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\uff01-\uff60]"
@@ -41,7 +42,7 @@ SHARP_S = regex.compile("ẞ")
 
 def typeset(styled: StyledText, source: str, language: str) -> StyledText:
     """`source` is the sentence that was translated."""
-    base = language.partition("-")[0]
+    base = base_of(language)
     if FRAGMENT_END.search(source):
         styled = styled.sub(ADDED_STOP, "")
     if source[0].isalpha() and not source[0].islower():
@@ -62,7 +63,7 @@ def _set_quotes(styled: StyledText, language: str) -> StyledText:
     quotes, text, edits = list(QUOTE.finditer(styled.text)), styled.text, []
     for index, quote in enumerate(quotes):
         before = text[: quote.start()][-1:]
-        if len(quotes) % 2 == 0 and language[:2] in FULL_WIDTH:
+        if len(quotes) % 2 == 0 and base_of(language) in FULL_WIDTH:
             closes = index % 2 == 1
         else:
             closes = quote[0][-1] in "»」" or not (

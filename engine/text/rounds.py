@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.languages import Language
-from engine.model import Model, Translation, join
+from engine.model import Model, Translation, join_clauses
 from engine.text.attempt import Attempt
 from engine.text.gaps import fill_gaps
 from engine.text.outcome import Outcome, another_way, wants_links
@@ -52,12 +52,10 @@ def _joined(attempt: Attempt, known: dict[str, Translation], target: Language) -
     parts = [(start, known[attempt.text[start:end].rstrip()]) for start, end in attempt.parts]
     if len(parts) == 1:
         return parts[0][1]
-    if not all(part.text.strip() for _, part in parts):
-        return Translation("", finished=False)
     moved = (
         replace(part, links=tuple(link.moved(source=start) for link in part.links)) for start, part in parts
     )
-    return join(moved, " " * target.uses_spaces)
+    return join_clauses(list(moved), " " * target.uses_spaces)
 
 
 def with_links(outcomes: list[Outcome], wanted: list[bool], model: Model) -> list[Outcome]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import regex
 import sentencex
 
+from engine.languages import base_of
 from engine.text.protection import find_opaque
 from engine.text.styled import OBJECT
 
@@ -16,9 +17,17 @@ MOST_WRAPPED_LINES = 30
 MOST_WRAPPED_TITLE_LINES = 3
 # Text that runs on for longer is cut, at a pause if it has one, so that time grows only with its length.
 STRETCH = regex.compile(r"(?s)\S(?:.{0,999}\Z|.{300,998}[,;，；、]|.{300,998}\S(?=\s)|.{999})")
+# Thai has no full stop. Its spaces part sentences, but also clauses and numbers.
+THAI_STRETCH = regex.compile(
+    r"(?s)\S(?:.{0,150}\Z|.{100,400}?\p{Thai}(?= \p{Thai})|.{0,400}\S(?!\S)|.{0,400})"
+)
 # A run of spaces stands for a tab, as between the fields of a form.
 TYPED_TAB = regex.compile(r"(?<=\S)(?:[ \u00a0\u3000]{3,}+|\u3000{2})(?!\p{Ll})")
-INNER_STOP = regex.compile(r"\.(?<=[A-Za-z\d]{3}\.)(?=[A-Z])")
+# A stop inside a word, or after an abbreviation that the splitter does not know.
+INNER_STOP = regex.compile(
+    r"\.(?:(?<=[A-Za-z\d]{3}\.)(?=[A-Z])"
+    r"|(?<=\b(?i:approx|ca|cf|ch|eqs?|est|excl|figs?|incl|max|min|para|pp?|refs?|resp|sect?|tab|al)\.)(?= [\d(]))"
+)
 STOPS = regex.compile(r"[.!?]")
 # A formula or a field that begins a sentence. At the start of a line, it could as well be a bullet.
 SUBJECT = regex.compile(rf"(?<=[.!?] +){OBJECT}+(?= \p{{Ll}})|^{OBJECT}+(?= (?:is|are|denotes) )")
@@ -33,12 +42,13 @@ def sentence_ranges(text: str, language: str) -> Iterator[tuple[int, int]]:
     """Where each sentence starts and ends, without list markers, or spaces and objects at its edges."""
     text = TYPED_TAB.sub(lambda spaces: "\t" * len(spaces[0]), _without_false_stops(text))
     text = SUBJECT.sub(lambda objects: "X" * len(objects[0]), text).replace(OBJECT, " ")
+    stretch = THAI_STRETCH if language == "th" else STRETCH
     for line in _unwrapped_lines(text):
         marker = LIST_MARKER.match(text, *line.span())
         offset = marker.end() if marker else line.start()
         prose = text[offset : line.end()].replace("\n", " ")
-        for boundary in sentencex.get_sentence_boundaries(language.partition("-")[0], prose):
-            for sentence in STRETCH.finditer(prose, boundary["start_index"], boundary["end_index"]):
+        for boundary in sentencex.get_sentence_boundaries(base_of(language), prose):
+            for sentence in stretch.finditer(prose, boundary["start_index"], boundary["end_index"]):
                 if any(map(str.isalpha, sentence[0])):
                     yield offset + sentence.start(), offset + sentence.start() + len(sentence[0].rstrip())
 

@@ -50,7 +50,7 @@ class StyledText:
             text += self.text[done:start] + new.text
             marks += self.marks[done:start] + new.marks
             done = max(done, end)
-        return StyledText(text + self.text[done:], marks + self.marks[done:])
+        return StyledText(text + self.text[done:], marks + self.marks[done:]) if text or done else self
 
     def sub(self, pattern: regex.Pattern[str], new: str | Callable[[str], str]) -> "StyledText":
         """Each replacement takes the style of what it replaces. The pattern must match no object."""
@@ -58,7 +58,7 @@ class StyledText:
             Edit(*old.span(), self.plain(new(old[0]) if callable(new) else new, self.style_at(old.start())))
             for old in pattern.finditer(self.text)
         ]
-        return self.edited(edits) if edits else self
+        return self.edited(edits)
 
     def parts(self) -> list[Part]:
         parts: list[Part] = []

@@ -1,8 +1,8 @@
 """Translating segments: each sentence whole and clean, with its styles and objects put back after."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 import regex
 
@@ -24,7 +24,7 @@ from engine.text.rounds import translate_carefully
 from engine.text.segment import Segment
 from engine.text.sentences import sentence_ranges
 from engine.text.styled import OBJECT, Edit, StyledText
-from engine.text.words import links_in_order
+from engine.text.words import blank, links_in_order
 
 LEAST_FOREIGN_LETTERS = 2  # One is a symbol.
 ONE_LINE = regex.compile(rf"[\s{OBJECT}]*+([^\t\n]*[^\s{OBJECT}])[\s{OBJECT}]*")
@@ -65,10 +65,14 @@ def translate_segments(
     results = {place: Result(text, confidence=1.0) for place, text in zip(known, dressed, strict=True)}
 
     attempts: dict[Place, Attempt] = {}
-    can_read = cache(model.can_read)
+    # Tidying makes letters of its own, such as é from an e and an accent.
+    text = "".join(originals[place].text for place in places if place not in known)
+    lost_anywhere = lost_characters(
+        text + unicodedata.normalize("NFKC", text) + "'\"-,." * bool(text), model.can_read
+    )
     for place in (place for place in places if place not in known):
-        sentence = tidy(originals[place], can_read)
-        lost = lost_characters(sentence.text, can_read)
+        sentence = tidy(originals[place], lost_anywhere)
+        lost = lost_anywhere.intersection(sentence.text)
         attempt = Attempt(
             sentence, find_pins(sentence.text, source.code, target.code, guidance.glossary, lost), lost
         )
@@ -125,11 +129,7 @@ def _find_sentences(
 def _without_model(attempt: Attempt, source: Language, target: Language) -> Result | None:
     """The result for a sentence that a model would only harm."""
     text, terms = attempt.sentence.text, [pin for pin in attempt.pins if pin.kind is Kind.TERM]
-    outside = attempt.sentence.edited(
-        Edit(pin.start, pin.end, StyledText.plain(" ", 0))
-        for pin in attempt.pins
-        if pin.kind is not Kind.NUMBER
-    ).text
+    outside = blank(text, ((pin.start, pin.end) for pin in attempt.pins if pin.kind is not Kind.NUMBER))
     if len(terms) == 1 and not has_language(outside):
         hidden = replace(attempt, pins=[replace(pin, showing=Showing.STAND_IN) for pin in attempt.pins])
         copy = Translation(hidden.text, links_in_order(hidden.text, hidden.text))

@@ -8,7 +8,9 @@ import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import numpy as np
 from huggingface_hub import constants
+from safetensors.numpy import save
 
 from tests.site.server import VERSO
 
@@ -18,7 +20,7 @@ MODEL_FILES = {
     "config.json": b'{"model_type": "m2m_100"}',
     "sentencepiece.bpe.model": b"pieces",
     "vocab.json": b"{}",
-    "model.safetensors": b"weights" * 100,
+    "model.safetensors": save({"weights": np.zeros(200)}),
 }
 
 

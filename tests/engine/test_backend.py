@@ -25,12 +25,14 @@ def backwards(text):
 
 
 def is_batch(text):
-    return text.startswith("{")
+    return len(json.loads(text)) > 1
+
+
+def asks_for_pairs(text):
+    return "translation" in text
 
 
 def answer_well(text):
-    if not is_batch(text):
-        return backwards(text)
     return json.dumps({key: backwards(sentence) for key, sentence in json.loads(text).items()})
 
 
@@ -123,7 +125,17 @@ def test_a_bad_reply_to_a_batch_is_dropped_and_smaller_ones_are_sent(server, spo
 
 
 @pytest.mark.parametrize(
-    "reply", [completion("Es", "length"), completion(None), "", "so " * 200, '["a", "b", "c"]', "<think>so"]
+    "reply",
+    [
+        completion("Es", "length"),
+        completion(None),
+        "",
+        "so " * 200,
+        '["a", "b", "c"]',
+        "<think>so",
+        "Sorry, I cannot.",
+        '{"1": "Es',
+    ],
 )
 def test_a_sentence_that_never_comes_back_whole_is_kept_and_flagged(server, reply):
     server.answer = lambda text: reply if "rains" in text else answer_well(text)
@@ -131,6 +143,13 @@ def test_a_sentence_that_never_comes_back_whole_is_kept_and_flagged(server, repl
     result = translate_parts("It rains. We wait.")
 
     assert (result.segment.text, result.flags) == ("It rains. eW tiaw.", ("failed",))
+
+
+@pytest.mark.parametrize("sentence", ["Run ```make all``` now.", "It ends with </think> and answers."])
+def test_a_fence_or_a_thinking_tag_in_the_text_stays(server, sentence):
+    server.answer = lambda text: text
+
+    assert translate([sentence]) == [sentence]
 
 
 def test_a_busy_server_is_asked_again_when_it_says_or_after_growing_waits(server, waits):
@@ -178,17 +197,19 @@ def test_a_server_that_fails_for_good_is_named_with_the_cause(server, waits, ans
 
 def test_styles_and_objects_go_to_the_words_that_the_server_pairs(server):
     pairs = [["We", "Wir"], ["bought", "haben gekauft"], ["a", "ein"], ["house", "Haus"], ["x", "y"], 3]
-    server.answer = lambda text: json.dumps({"1": pairs}) if is_batch(text) else "Wir haben ein Haus gekauft."
+    server.answer = lambda text: json.dumps(
+        {"1": pairs if asks_for_pairs(text) else "Wir haben ein Haus gekauft."}
+    )
 
     result = translate_parts("We", Fixed(7), " bought a ", Span("house", BOLD), ".").segment
 
     assert result.parts == (Span("Wir"), Fixed(7), Span(" haben ein "), Span("Haus", BOLD), Span(" gekauft."))
-    assert server.asked[0] == "We bought a house."
+    assert server.asked[0] == '{"1": "We bought a house."}'
 
 
 @pytest.mark.parametrize("pairing", ["I cannot do that.", '{"1": [["no", "such"]]}', (404,)])
 def test_styles_and_objects_come_out_in_word_order_if_the_server_pairs_no_words(server, pairing):
-    server.answer = lambda text: pairing if is_batch(text) else backwards(text)
+    server.answer = lambda text: pairing if asks_for_pairs(text) else answer_well(text)
 
     result = translate_parts("We", Fixed(7), " bought a ", Span("house", BOLD), ".").segment
 

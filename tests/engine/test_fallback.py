@@ -55,7 +55,7 @@ def test_a_direct_model_that_cannot_be_had_gives_way_to_a_bridge(hub, tmp_path):
     run = run_verso(hub, tmp_path, "models", "pull", "zh-de")
 
     assert "through English by Helsinki-NLP/opus-mt-zh-en, then Helsinki-NLP/opus-mt-en-de" in run.stdout
-    assert "Helsinki-NLP/opus-mt-zh-de could not be downloaded" in run.stderr
+    assert "facebook/m2m100_418M could not be downloaded" in run.stderr
 
 
 def test_a_hub_that_cannot_be_reached_is_not_asked_for_other_models(translate, hub):

@@ -38,7 +38,7 @@ def test_each_of_at_least_25_languages_has_a_route_to_every_other(hopeful):
     ("source", "target", "expected"),
     [
         ("en", "de", [OPUS + "en-de"]),
-        ("zh", "de", [OPUS + "zh-de"]),
+        ("zh", "de", [OPUS + "zh-en", OPUS + "en-de"]),
         ("de", "fr", [OPUS + "de-en", OPUS + "en-fr"]),
         ("ja", "ko", [OPUS + "ja-en", M2M100]),
         ("fa", "ko", [M2M100]),

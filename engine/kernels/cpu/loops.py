@@ -12,12 +12,18 @@ from numpy.typing import NDArray
 from engine.kernels.cpu.vectors import add_scaled, dot, prefetch
 
 Array = NDArray[Any]
-OPTIONS: dict[str, Any] = {"fastmath": True, "nogil": True, "cache": True, "error_model": "numpy"}
-compiled = njit(**OPTIONS)
+OPTIONS: dict[str, Any] = {"fastmath": True, "nogil": True, "error_model": "numpy"}
 LOWEST = float32(-1e30)  # Fast maths has no infinity.
 LANES = 16
 AHEAD = 2  # keys, which lie scattered through a memory larger than the cache
 SCAN = 128  # logits that are passed over at once if none is among the best
+
+
+def compiled(function: Callable[..., Any]) -> Any:
+    try:
+        return njit(cache=True, **OPTIONS)(function)
+    except RuntimeError:  # There is no folder to write to.
+        return njit(**OPTIONS)(function)
 
 
 @compiled

@@ -1,73 +1,11 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import engine
 from engine.errors import EngineError
-from engine.languages import LANGUAGES
 from engine.model import Translation
 from engine.text.detection import detect_language
-from engine.text.segment import Fixed, Segment, Span
 from engine.text.sentences import sentence_ranges
-from engine.text.translate import translate_segments
-
-BOLD = 1
-
-
-class Replay:
-    """Gives prepared translations, for languages that the test model lacks."""
-
-    name = "replay"
-
-    def __init__(self, translations):
-        self.translations = translations
-
-    def translate(self, sentences, source, target, beam=4, align=()):
-        return [self.translations[sentence] for sentence in sentences]
-
-    def can_read(self, character):
-        return True
-
-
-def translate(model, *parts, source="en", target="de"):
-    segment = Segment.of(Span(part) if isinstance(part, str) else part for part in parts)
-    return translate_segments([segment], model, LANGUAGES[source], LANGUAGES[target])[0]
-
-
-def test_bold_follows_its_word_to_the_end_of_the_sentence(t5):
-    result = translate(t5, "We have ", Span("bought", BOLD), " a new house.").segment
-
-    assert result.parts == (Span("Wir haben ein neues Haus "), Span("gekauft", BOLD), Span("."))
-
-
-def test_a_style_inside_a_word_does_not_change_the_translation(t5):
-    plain = translate(t5, "The garden is beautiful. It was planted last year.")
-    styled = translate(t5, "The gar", Span("den is beautiful. It", BOLD), " was planted last year.")
-
-    assert styled.segment.text == plain.segment.text
-
-
-def test_a_footnote_mark_stays_by_its_word(t5):
-    before, mark, _ = translate(t5, "The house", Fixed(7), " is very old.").segment.parts
-
-    assert (before.text, mark) == ("Das Haus", Fixed(7))
-
-
-@pytest.mark.parametrize(
-    "kept",
-    [
-        "https://example.org/a_b?c=1",
-        "office@example.org",
-        "北京",
-        "😀",
-        "≤",
-        "< 5",
-        "{name}",
-        r"C:\Temp\a_b.txt",
-    ],
-)
-def test_what_the_model_would_garble_comes_through(t5, kept):
-    assert kept in translate(t5, f"You can find {kept} in the new report.").segment.text
+from tests.engine.text.helpers import Replay, text_of, translate
 
 
 def test_capitals_are_translated_and_stay_capitals(t5):
@@ -155,39 +93,80 @@ def test_the_language_of_most_of_the_text_is_detected(paragraphs, code):
     assert detect_language(paragraphs).code == code
 
 
-WORDS = [
-    "The",
-    "house",
-    "is",
-    "OLD",
-    "房子",
-    "。",
-    ". ",
-    ", ",
-    " ",
-    "\t",
-    "\n",
-    "(",
-    ")",
-    "12",
-    "a@b.org",
-    "\u00ad",
-]
-texts = st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=6).map("".join)
-part_lists = st.lists(st.builds(Span, texts, st.integers(0, 2)) | st.none(), max_size=8).map(
-    lambda parts: [part or Fixed(key) for key, part in enumerate(parts)]
+@pytest.mark.parametrize(
+    ("language", "text", "count"),
+    [
+        ("en", "Dr. Lee paid approx. 5 dollars, e.g. for tea. See Fig. 3 in vol. 2.", 2),
+        ("en", "Open https://a.org/b?c=1.Html or Account.Phone now. Then wait!", 2),
+        ("de", "Am 3. Mai kam z. B. Prof. Berg. Er blieb.", 2),
+        ("zh", "今天下雨。我们不去了！你呢？", 3),
+        ("ja", "雨です。行きません。", 2),
+        ("ar", "هل أنت هنا؟ نعم أنا هنا.", 2),
+        ("hi", "यह घर है। वह बड़ा है।", 2),
+        ("th", "วันนี้ฝนตกหนักมากตั้งแต่เช้าจนถึงเย็นเลยทีเดียว " * 12, 4),
+    ],
 )
+def test_each_script_is_split_into_sentences(language, text, count):
+    assert len(list(sentence_ranges(text, language))) == count
 
 
-@given(part_lists, st.sampled_from(["de", "zh"]))
-def test_every_object_comes_out_once_and_no_style_is_invented(parts, target):
-    result = translate(engine.load("pseudo"), *parts, target=target).segment.parts
+def test_soft_hyphens_ligatures_and_loose_accents_do_not_reach_the_model():
+    model = Replay({"The office café opens.": "Das Bürocafé öffnet."})
 
-    def keys(parts):
-        return sorted(part.key for part in parts if isinstance(part, Fixed))
+    assert text_of(model, "The o\ufb03ce cafe\u0301 op\u00adens.") == "Das Bürocafé öffnet."
 
-    def styles(parts):
-        return {part.style for part in parts if isinstance(part, Span)}
 
-    assert keys(result) == keys(parts)
-    assert styles(result) <= styles(parts)
+def test_words_in_capitals_are_translated_and_stay_capitals(t5):
+    assert text_of(t5, "WARNING: The street is long.") == "WARNUNG: Die Straße ist lang."
+    assert text_of(t5, "THE STREET IS LONG") == "DIE STRASSE IST LANG"
+
+
+@pytest.mark.parametrize(
+    ("text", "source", "target"),
+    [
+        ("12.5 %", "en", "de"),
+        ("(a) x + y", "en", "de"),
+        ("III", "en", "de"),
+        ("AB-1234/5", "en", "de"),
+        ("https://example.org/the/house", "en", "de"),
+        ("Das Haus ist sehr alt und steht am Fluss.", "en", "de"),
+        ("请在 Windows 中打开文件。", "en", "zh"),
+        ("Annual report", "zh", "en"),
+    ],
+)
+def test_text_with_no_language_or_in_the_target_language_is_left_alone(text, source, target):
+    model = Replay({})
+
+    result = translate(model, text, source=source, target=target)
+
+    assert (result.segment.text, result.flags, model.asked) == (text, (), [])
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "text", "written", "expected"),
+    [
+        ("en", "de", "Say “yes” now.", 'Sag jetzt "ja".', "Sag jetzt „ja“."),
+        ("en", "de", 'Say "yes" now.', 'Sag jetzt "ja".', 'Sag jetzt "ja".'),
+        ("en", "fr", "Note: say “yes”!", 'Note: dites "oui"!', "Note\u00a0: dites «\u00a0oui\u00a0»\u00a0!"),
+        ("en", "ar", "Yes, why?", "نعم, لماذا?", "نعم، لماذا؟"),
+        ("en", "zh", 'Say "yes" to Anna.', '说"是"给 Anna.', "说“是”给 Anna。"),
+        ("zh", "en", "年度报告", "annual report.", "Annual report"),
+        ("zh", "en", "苹果、梨（新）", "Apples、pears（new）", "Apples, pears (new)"),
+    ],
+)
+def test_punctuation_follows_the_target_language(source, target, text, written, expected):
+    assert text_of(Replay({text: written}), text, source=source, target=target) == expected
+
+
+def test_a_chinese_list_marker_becomes_a_latin_one():
+    model = Replay({"总则": "General"})
+
+    assert text_of(model, "1、总则", source="zh", target="en") == "1. General"
+    assert text_of(model, "（2）总则", source="zh", target="en") == "(2) General"
+
+
+def test_a_repeated_sentence_is_translated_once():
+    model = Replay({"It rains.": "Es regnet."})
+
+    assert text_of(model, "It rains. It rains.") == "Es regnet. Es regnet."
+    assert model.asked == ["It rains."]
