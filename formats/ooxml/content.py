@@ -1,11 +1,20 @@
-"""What a paragraph holds, in terms that suit WordprocessingML and DrawingML alike."""
+"""What a paragraph holds, in terms that suit WordprocessingML, DrawingML and SpreadsheetML alike."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Protocol
 
+from engine.text.segment import Segment
 from formats.ooxml.markup import Element
 from formats.ooxml.target import Target
+
+
+class Editable(Protocol):
+    """Anything that holds one segment."""
+
+    segment: Segment
+
+    def write(self, segment: Segment, target: Target) -> None: ...
 
 
 class Wrapper(Protocol):

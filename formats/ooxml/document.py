@@ -1,55 +1,52 @@
 """Extracting the passages of an Office file, and rebuilding it with their translations."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
+from typing import NamedTuple
 
-from engine.text.segment import Segment
 from formats.base import Extraction, Layout, Passage, Source
 from formats.errors import DocumentRefused
 from formats.limits import Limits
 from formats.ooxml.drawing.charts import finish_charts
+from formats.ooxml.excel.translation import extract_workbook, rewrite_workbook
 from formats.ooxml.markup import name_of
 from formats.ooxml.package import Package, open_package
 from formats.ooxml.parts import deck_parts, document_parts
-from formats.ooxml.recognition import OTHER_OFFICE_FILE, check_is_zip, find_main_part
+from formats.ooxml.passages import find_passages, write_passages
+from formats.ooxml.passwords import decrypt, save_encrypted
+from formats.ooxml.recognition import OTHER_OFFICE_FILE, find_main_part, is_encrypted_package
 from formats.ooxml.slides.finishing import finish_deck
-from formats.ooxml.slots import Edit, Slot, find_slots
+from formats.ooxml.slots import Edit
 from formats.ooxml.target import Target, find_target
-from formats.ooxml.word.finishing import finish_document
+from formats.ooxml.word.bilingual import add_translations
+from formats.ooxml.word.finishing import finish_document, finish_translation
 
-EMBEDDED = ("oleObject", "package", "aFChunk")
-EMBEDDED_NOTE = "Embedded objects, such as spreadsheets and other documents, are kept but not translated."
+NOT_BILINGUAL = "Decks and workbooks have no bilingual form, so this file holds only the translation."
+Rewrite = Callable[[Package, str, Sequence[Passage], Target], tuple[list[Edit], list[str]]]
 
 
 @dataclass(frozen=True)
 class Application:
-    """What differs between Word and PowerPoint."""
+    """What differs between Word, PowerPoint and Excel."""
 
-    find_parts: Callable[[Package, str, Limits], dict[str, str]]
-    finish: Callable[[Package, str, list[Edit], Target], list[str]]
+    extract: Callable[[Package, str, Limits], Extraction]
+    rewrite: Rewrite
+    rewrite_bilingually: Rewrite | None = None
 
 
-APPLICATIONS = {
-    "document": Application(document_parts, finish_document),
-    "presentation": Application(deck_parts, finish_deck),
-}
+class Opened(NamedTuple):
+    package: Package
+    main: str
+    application: Application
+    password: str
 
 
 def extract(source: Source) -> Extraction:
-    with _open(source) as (package, main, application):
-        parts = application.find_parts(package, main, source.limits)
-        passages: dict[Hashable, Passage] = {}
-        for part, owner in parts.items():
-            for index, slot in enumerate(find_slots(package.xml(part))):
-                if (segment := slot.read().segment).has_words:
-                    scope = _twin_scope(package, part, owner, slot) or (part, index)
-                    passage = passages.setdefault((scope, segment), Passage({"slots": []}, segment))
-                    passage.place["slots"].append([part, index])
-        notes = [EMBEDDED_NOTE] if any(_embeds_objects(package, part) for part in parts) else []
-        return Extraction(list(passages.values()), notes)
+    with _open(source) as (package, main, application, _):
+        return application.extract(package, main, source.limits)
 
 
 def rebuild(
@@ -59,47 +56,51 @@ def rebuild(
     output: Path,
     layout: Layout = Layout.TRANSLATED,
 ) -> list[str]:
-    target = find_target(language)
-    by_part: dict[str, dict[int, Segment]] = defaultdict(dict)
-    for passage in passages:
-        for part, index in passage.place["slots"]:
-            by_part[part][index] = passage.segment
-    with _open(source) as (package, main, application):
-        edits = [edit for part in by_part for edit in _rewrite(package, part, by_part[part], target)]
-        notes = application.finish(package, main, edits, target) if edits else []
+    with _open(source) as (package, main, application, password):
+        rewrite = application.rewrite if layout == Layout.TRANSLATED else application.rewrite_bilingually
+        edits, notes = (rewrite or application.rewrite)(package, main, passages, find_target(language))
         notes += finish_charts(package, edits)
-        package.save(output)
-    return notes
+        if password:
+            package.save(content := BytesIO())
+            save_encrypted(content, password, output)
+        else:
+            package.save(output)
+    return notes if rewrite else [NOT_BILINGUAL, *notes]
 
 
 @contextmanager
-def _open(source: Source) -> Iterator[tuple[Package, str, Application]]:
-    check_is_zip(source.path)
-    with open_package(source.path, source.limits) as package:
+def _open(source: Source) -> Iterator[Opened]:
+    """Decrypted content stays in memory."""
+    decrypted = decrypt(source) if is_encrypted_package(source.path) else None
+    with open_package(BytesIO(decrypted[0]) if decrypted else source.path, source.limits) as package:
         main = find_main_part(package)
         if not (application := APPLICATIONS.get(name_of(package.xml(main)))):
             raise DocumentRefused(OTHER_OFFICE_FILE)
-        yield package, main, application
+        yield Opened(package, main, application, decrypted[1] if decrypted else "")
 
 
-def _twin_scope(package: Package, part: str, owner: str, slot: Slot) -> Hashable:
-    """Office stores some text twice. Equal text within one scope is one passage, written to every place."""
-    root = name_of(package.xml(part))
-    if root in ("dataModel", "drawing"):
-        return "SmartArt", owner
-    if root in ("chartSpace", "numbering"):
-        return part
-    return tuple(slot.element.iterancestors("{*}AlternateContent"))[-1:]
+def _rewrite_with(
+    write: Callable[[Package, Sequence[Passage], Target], list[Edit]],
+    finish: Callable[[Package, str, list[Edit], Target], list[str]],
+) -> Rewrite:
+    def rewrite(
+        package: Package, main: str, passages: Sequence[Passage], target: Target
+    ) -> tuple[list[Edit], list[str]]:
+        edits = write(package, passages, target)
+        return edits, finish(package, main, edits, target) if edits else []
+
+    return rewrite
 
 
-def _embeds_objects(package: Package, part: str) -> bool:
-    is_chart = name_of(package.xml(part)) == "chartSpace"
-    return not is_chart and any(link.kind in EMBEDDED for link in package.relationships(part))
-
-
-def _rewrite(package: Package, part: str, segments: dict[int, Segment], target: Target) -> Iterator[Edit]:
-    slots = find_slots(package.edit(part))
-    for index in sorted(segments):  # A paragraph is read before the text boxes inside it change.
-        text = slots[index].read()
-        text.write(segments[index], target)
-        yield Edit(part, slots[index].element, text.segment.text, segments[index].text)
+APPLICATIONS = {
+    "document": Application(
+        lambda package, main, limits: find_passages(package, document_parts(package, main)),
+        _rewrite_with(write_passages, finish_translation),
+        _rewrite_with(add_translations, finish_document),
+    ),
+    "presentation": Application(
+        lambda package, main, limits: find_passages(package, deck_parts(package, main, limits)),
+        _rewrite_with(write_passages, finish_deck),
+    ),
+    "workbook": Application(extract_workbook, rewrite_workbook),
+}

@@ -54,6 +54,19 @@ def number(element: Element | None, name: str, default: int = 0) -> int:
         return default
 
 
+def decimal(element: Element | None, name: str, default: float = 0.0) -> float:
+    try:
+        value = default if element is None else float(element.get(name, default))
+    except ValueError:
+        return default
+    return value if 0 <= value < 1e9 else default
+
+
+def is_on(element: Element | None, name: str, default: bool = False) -> bool:
+    """The default holds where the element is there but the attribute is not."""
+    return element is not None and attribute(element, name, str(int(default))) in ("1", "true", "on")
+
+
 def append(parent: Element, name: str) -> Element:
     return etree.SubElement(parent, qualify(parent, name))
 

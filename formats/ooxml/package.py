@@ -49,6 +49,10 @@ class Package:
     def __contains__(self, part: str) -> bool:
         return _key(part) in self._members
 
+    @property
+    def parts(self) -> list[str]:
+        return [member.filename for member in self._members.values()]
+
     def read(self, part: str, size: int = -1) -> bytes:
         with self._open(self._members[_key(part)]) as stream:
             return stream.read(size)
@@ -96,8 +100,7 @@ class Package:
                         shutil.copyfileobj(original, copy)
 
     def _read_relationships(self, part: str) -> Iterator[Relationship]:
-        folder, name = posixpath.split(part)
-        listing = posixpath.join(folder, "_rels", f"{name}.rels")
+        folder, listing = posixpath.dirname(part), listing_of(part)
         for link in self.xml(listing) if listing in self else ():
             path = posixpath.join("/", folder, link.get("Target", "").replace("\\", "/"))
             target = _key(posixpath.normpath(path))
@@ -134,6 +137,12 @@ def open_package(file: Path | IO[bytes], limits: Limits) -> Iterator[Package]:
         yield Package(archive)
 
 
+def listing_of(part: str) -> str:
+    """The part that lists its relationships."""
+    folder, name = posixpath.split(part)
+    return posixpath.join(folder, "_rels", f"{name}.rels")
+
+
 def _key(part: str) -> str:
     """Part names are URIs that ignore case."""
     return unquote(part).replace("\\", "/").lstrip("/").lower()
@@ -150,5 +159,5 @@ def _parse(content: bytes, part: str) -> Element:
             return root
     raise DocumentRefused(
         "The file holds an XML DOCTYPE, which Office never writes and which can be unsafe. "
-        "Save it again from Word or PowerPoint."
+        "Save it again from Office."
     )

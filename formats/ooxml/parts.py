@@ -11,9 +11,13 @@ TEXT_RELATIONSHIPS = frozenset((
     "chartUserShapes", "diagramData", "diagramDrawing", "notesSlide",
 ))  # fmt: skip
 TEMPLATE_RELATIONSHIPS = frozenset(("slideMaster", "slideLayout", "notesMaster", "handoutMaster"))
+SHEET_RELATIONSHIPS = frozenset((
+    "drawing", "table", "threadedComment", "pivotTable", "pivotCacheDefinition", "pivotCacheRecords",
+    "slicer", "slicerCache", "timeline", "timelineCache", "ctrlProp",
+))  # fmt: skip
 
 
-def document_parts(package: Package, main: str, limits: Limits) -> dict[str, str]:
+def document_parts(package: Package, main: str) -> dict[str, str]:
     return _follow(package, [main], TEXT_RELATIONSHIPS)
 
 
@@ -22,6 +26,11 @@ def deck_parts(package: Package, main: str, limits: Limits) -> dict[str, str]:
     limits.check_pages(len(slides))
     templates = _follow(package, [main], TEXT_RELATIONSHIPS | TEMPLATE_RELATIONSHIPS)
     return _follow(package, slides, TEXT_RELATIONSHIPS) | templates
+
+
+def workbook_parts(package: Package, main: str, sheets: list[str]) -> list[str]:
+    found = _follow(package, [*sheets, main], TEXT_RELATIONSHIPS | SHEET_RELATIONSHIPS)
+    return [part for part in found if part != main]
 
 
 def list_slides(package: Package, main: str) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from formats.ooxml.content import Dialect
+from formats.ooxml.content import Dialect, Editable
 from formats.ooxml.drawing.dialect import DrawingDialect
 from formats.ooxml.labels import Label
 from formats.ooxml.markup import Element, ancestor, attribute, child, local_name, name_of
@@ -35,8 +35,12 @@ class Slot:
     element: Element
     attribute: str | None = None
 
-    def read(self) -> Paragraph | Label:
-        if dialect := DIALECTS.get(str(self.element.tag)):
+    @property
+    def dialect(self) -> Dialect | None:
+        return DIALECTS.get(str(self.element.tag))
+
+    def read(self) -> Editable:
+        if dialect := self.dialect:
             return Paragraph(self.element, dialect)
         return Label(self.element, self.attribute)
 
@@ -47,7 +51,7 @@ class Edit:
 
     part: str
     element: Element
-    original: str
+    original: str  # empty for a paragraph that was added
     translation: str
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 RIGHT_TO_LEFT_LETTERS = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 RIGHT_TO_LEFT = re.compile(f"[{RIGHT_TO_LEFT_LETTERS}]")
 EAST_ASIAN = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
+MIRRORED = {"l": "r", "r": "l", "left": "right", "right": "left"}
 SYMBOL_FONTS = ("Symbol", "Wingdings", "Wingdings 2", "Wingdings 3", "Webdings", "MT Extra")
 
 
@@ -15,6 +16,10 @@ class Target:
     east_asian_font: str = ""
     complex_script_font: str = ""
     right_to_left: bool = False
+
+    @property
+    def script_font(self) -> str:
+        return self.east_asian_font or self.complex_script_font
 
 
 SPECIAL = {

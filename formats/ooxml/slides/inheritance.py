@@ -17,7 +17,7 @@ class Inheritance:
         self._master = package.xml(master) if master else None
         self._styles = child(package.xml(master or part), "txStyles")
         self._defaults = child(package.xml(main), "defaultTextStyle")
-        theme = package.related(master or part, "theme")
+        theme = package.related(master or part, "theme") or package.related(main, "theme")
         scheme = child(package.xml(theme), "themeElements", "fontScheme") if theme else None
         self._fonts = {
             short: attribute(child(scheme, name, "latin"), "typeface")

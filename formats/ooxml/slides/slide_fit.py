@@ -25,13 +25,16 @@ def fit_slide(
     source: Element,
     changed: set[Element],
     inheritance: Inheritance,
-    page: Box,
+    page: Box | None,
     artwork: list[Box],
 ) -> bool:
-    """`source` is the slide before translation, `changed` its rewritten shapes. Return whether all fit."""
+    """`source` is the slide before translation, `changed` its rewritten shapes. Return whether all fit.
+
+    Without a page, shapes keep their size.
+    """
     originals = dict(zip(find_shapes(root, inheritance), find_shapes(source, inheritance), strict=True))
     is_diagram = name_of(root) == "drawing"
-    has_room = not is_diagram and len(originals) <= MOST_SHAPES
+    has_room = page is not None and not is_diagram and len(originals) <= MOST_SHAPES
     taken = {shape: original.footprint() for shape, original in originals.items() if has_room}
     frames = [shape.box for shape in originals if name_of(shape.element) == "graphicFrame"]
     fits: list[Fit] = []
@@ -49,7 +52,7 @@ def fit_slide(
             and other is not shape
             and (twins is None or twins is not ancestor(other.element, "AlternateContent"))
         ]
-        if table_of(shape) is not None:
+        if page and table_of(shape) is not None:
             tables_fit &= fit_table(shape, originals[shape], inheritance, page, neighbours)
             taken[shape] = shape.box
         elif shape.has_text and not shape.is_word_art:

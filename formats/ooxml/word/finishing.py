@@ -6,6 +6,7 @@ from itertools import count
 from formats.ooxml.fitting.fonts import find_widths
 from formats.ooxml.markup import Element, ancestor, attribute, child
 from formats.ooxml.package import Package
+from formats.ooxml.slides.finishing import fit_drawings
 from formats.ooxml.slots import Edit
 from formats.ooxml.target import Target
 from formats.ooxml.word.language import match_complex_script, set_value
@@ -19,16 +20,21 @@ LIST_PUNCTUATION = str.maketrans("、．（）", "..()")
 CONTENTS_NOTE = "Text may have moved to other pages. To update page numbers in Word, select all and press F9."
 
 
-def finish_document(package: Package, main: str, edits: list[Edit], target: Target) -> list[str]:
-    _renumber_revisions([package.edit(part) for part in dict.fromkeys(edit.part for edit in edits)])
-    _let_rows_grow(edits)
-    styles = package.related(main, "styles")
-    fit_text_boxes(edits, Styles(package.xml(styles) if styles else None))
-    if styles and target.complex_script_font:
-        for properties in package.edit(styles).iter("{*}rPr"):
-            match_complex_script(properties)
+def finish_translation(package: Package, main: str, edits: list[Edit], target: Target) -> list[str]:
     if not target.east_asian_font and (numbering := package.related(main, "numbering")):
         _count_in_digits(package, numbering)
+    return finish_document(package, main, edits, target)
+
+
+def finish_document(package: Package, main: str, edits: list[Edit], target: Target) -> list[str]:
+    """What a bilingual document needs too."""
+    _renumber_revisions([package.edit(part) for part in dict.fromkeys(edit.part for edit in edits)])
+    _let_rows_grow(edits)
+    fit_text_boxes(edits, Styles.of(package, main))
+    fit_drawings(package, main, edits, target)
+    if target.complex_script_font and (styles := package.related(main, "styles")):
+        for properties in package.edit(styles).iter("{*}rPr"):
+            match_complex_script(properties)
     codes = (code.text or "" for code in package.xml(main).iter("{*}instrText"))
     return [CONTENTS_NOTE] if any(code.lstrip().startswith(("TOC", "PAGEREF")) for code in codes) else []
 

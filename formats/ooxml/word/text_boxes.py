@@ -29,7 +29,8 @@ def _fit(
     paragraphs: list[Element], originals: dict[Element, str], room: tuple[float, float], styles: Styles
 ) -> None:
     width, height = room[0] * SAFETY, room[1] * SAFETY
-    before = [_block(paragraph, originals.get(paragraph), styles) for paragraph in paragraphs]
+    sources = [paragraph for paragraph in paragraphs if originals.get(paragraph) != ""]
+    before = [_block(paragraph, originals.get(paragraph), styles) for paragraph in sources]
     after = [_block(paragraph, None, styles) for paragraph in paragraphs]
     height = max(height, measure(before, width).height)
     shrink = first_that_fits(lambda step: measure(after, width, Shrink(step.font)).height <= height + 1)

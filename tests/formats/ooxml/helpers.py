@@ -14,7 +14,7 @@ from lxml import etree
 
 from engine.text.segment import Segment, Span
 from formats import ooxml
-from formats.base import Passage, Source
+from formats.base import Layout, Passage, Source
 
 RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 NAMESPACES = {
@@ -25,10 +25,14 @@ NAMESPACES = {
     "m": "http://schemas.openxmlformats.org/officeDocument/2006/math",
     "mc": "http://schemas.openxmlformats.org/markup-compatibility/2006",
     "v": "urn:schemas-microsoft-com:vml",
+    "x": "http://schemas.openxmlformats.org/spreadsheetml/2006/main",
     "r": RELATIONSHIPS,
 }
 XMLNS = " ".join(f'xmlns:{prefix}="{address}"' for prefix, address in NAMESPACES.items())
 DOCUMENT, SLIDE = "word/document.xml", "ppt/slides/slide1.xml"
+NO_LINKS = (
+    b'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"></Relationships>'
+)
 Change = Callable[[Segment], Segment]
 
 
@@ -85,10 +89,9 @@ def write_parts(path: Path, parts: dict[str, Any]) -> None:
 def add_part(path: Path, owner: str, kind: str, name: str, content: str) -> None:
     folder, _, file = owner.rpartition("/")
     listing = f"{folder}/_rels/{file}.rels"
+    links = read_parts(path).get(listing, NO_LINKS).decode()
     link = f'<Relationship Id="{kind}" Type="{RELATIONSHIPS}/{kind}" Target="/{name}"/></Relationships>'
-    write_parts(
-        path, {name: content, listing: read_parts(path)[listing].decode().replace("</Relationships>", link)}
-    )
+    write_parts(path, {name: content, listing: links.replace("</Relationships>", link)})
 
 
 def segments(path: Path) -> list[Segment]:
@@ -113,16 +116,23 @@ def backwards(segment: Segment) -> Segment:
 
 
 def translate(
-    path: Path, change: Change = shout, language: str = "de", notes: list[str] | None = None
+    path: Path,
+    change: Change = shout,
+    language: str = "de",
+    notes: list[str] | None = None,
+    layout: Layout = Layout.TRANSLATED,
+    password: str = "",
 ) -> Path:
     output = path.with_name("result")
+    source = Source(path, password)
+    extraction = ooxml.extract(source)
     passages = [
         Passage(json.loads(json.dumps(passage.place)), change(passage.segment))
-        for passage in ooxml.extract(Source(path)).passages
+        for passage in extraction.passages
     ]
-    given = ooxml.rebuild(Source(path), passages, language, output)
+    given = ooxml.rebuild(source, passages, language, output, layout)
     if notes is not None:
-        notes += given
+        notes += extraction.notes + given
     return output
 
 

@@ -111,10 +111,10 @@ def test_a_chart_and_its_workbook_are_translated_together(tmp_path: Path) -> Non
     assert b"SPRING" in strings and b"Sales" not in strings
 
 
-def test_a_label_that_a_formula_compares_with_stays_in_the_workbook(tmp_path: Path) -> None:
+def test_a_label_that_a_formula_reads_letter_by_letter_stays_in_the_workbook(tmp_path: Path) -> None:
     source, workbook, sheet = chart_deck(tmp_path), tmp_path / "workbook", "xl/worksheets/sheet1.xml"
     workbook.write_bytes(read_parts(source)[workbook_part(source)])
-    formula = b'<f>COUNTIF(A:A,"Spring")</f><v>1</v>'
+    formula = b"<f>LEN(A2)</f><v>1</v>"
     write_parts(workbook, {sheet: read_parts(workbook)[sheet].replace(b"<v>1</v>", formula)})
     write_parts(source, {workbook_part(source): workbook.read_bytes()})
 

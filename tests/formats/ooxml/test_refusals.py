@@ -20,7 +20,7 @@ from tests.formats.ooxml.helpers import (
 
 NONE, END_OF_CHAIN = 0xFFFFFFFF, 0xFFFFFFFE
 WORKBOOK_LINK = f"""<Relationships>
-    <Relationship Type="{RELATIONSHIPS}/officeDocument" Target="xl/workbook.xml"/>
+    <Relationship Type="{RELATIONSHIPS}/officeDocument" Target="xl/workbook.bin"/>
 </Relationships>"""
 
 
@@ -48,11 +48,11 @@ def compound_file(stream: str, embedded: str) -> bytes:
 @pytest.mark.parametrize(
     ("stream", "cause"),
     [
-        ("EncryptedPackage", "password-protected"),
+        ("EncryptedPackage", "locked in a way"),
         ("WordDocument", "legacy Word"),
         ("PowerPoint Document", "legacy PowerPoint"),
         ("Workbook", "legacy Excel"),
-        ("VisioDocument", "neither a Word document nor"),
+        ("VisioDocument", "not a Word, PowerPoint or Excel"),
     ],
 )
 def test_a_compound_file_is_named_for_itself_not_for_what_it_embeds(
@@ -68,7 +68,7 @@ def test_a_compound_file_is_named_for_itself_not_for_what_it_embeds(
     [
         ({"notes.txt": "Text"}, "ZIP archive"),
         ({"mimetype": "application/vnd.oasis.opendocument.text"}, "OpenDocument text"),
-        ({"_rels/.rels": WORKBOOK_LINK, "xl/workbook.xml": "<workbook/>"}, "Excel"),
+        ({"_rels/.rels": WORKBOOK_LINK, "xl/workbook.bin": b"\x83\x01"}, "XLSB"),
         ({DOCUMENT: "<document/>"}, "damaged"),
     ],
 )

@@ -1,0 +1,1 @@
+"""Keeping longer text readable on a sheet."""
