@@ -37,7 +37,8 @@ class Contents:
                 for segment in map(plain, pieces[1::2]):
                     self.places.setdefault(segment, [])
                     self.values.add(segment)
-        self.sheet_names = [plain(sheet.name) for sheet in workbook.sheets]
+        names = (sheet.name for sheet in workbook.sheets)
+        self.sheet_names = [plain(name) for name in names if name not in self.constraints.named_sheets]
         self.segments = list(dict.fromkeys([*self.sheet_names, *self.places]))
         self.followers: dict[Element, str] = {}  # the formula cells that now show a translation
 

@@ -20,16 +20,17 @@ from formats.ooxml.target import Target
 KEPT = "Text that formulas, filters or queries depend on letter for letter is not translated"
 RESULTS = "Text that formulas give as their result is not translated"
 REFUSED = "Text whose translation would change a result or spoil a list is not translated"
-NUMBERED = "Different entries that got the same translation are numbered, so that formulas can tell them apart"
-SHEETS_KEPT = "Sheet names are not translated, because formulas, macros or queries spell them out."
-SHEETS_REFUSED = "Sheets that a control or an add-in refers to keep their names"
+NUMBERED = (
+    "Different entries that got the same translation are numbered, so that formulas can tell them apart"
+)
+SHEETS_KEPT = "Sheets keep their names where a formula, macro, query or control could not follow a new one"
 MACROS = "Macros are kept as they are. Check any that look for text in cells."
 MOST_QUOTED, LONGEST_QUOTE = 5, 40
 
 
 def extract_workbook(package: Package, main: str, limits: Limits) -> Extraction:
     contents = Contents(workbook := Workbook(package, main))
-    renamed = set() if contents.constraints.names_sheets else set(contents.sheet_names)
+    renamed = set(contents.sheet_names)
     passages, kept = [], []
     for index, segment in enumerate(contents.segments):
         if not segment.has_words:
@@ -48,7 +49,7 @@ def extract_workbook(package: Package, main: str, limits: Limits) -> Extraction:
         if rule.areas and isinstance(item, Literal) and item.position == FIXED and plain(item.text).has_words
     }
     notes = [*_note(KEPT, kept), *_note(RESULTS, sorted(results))]
-    notes += [SHEETS_KEPT] * (not renamed) + [MACROS] * workbook.has_macros
+    notes += _note(SHEETS_KEPT, sorted(contents.constraints.named_sheets)) + [MACROS] * workbook.has_macros
     return Extraction(passages, notes + note_embedded_objects(package, workbook.parts))
 
 
@@ -61,8 +62,7 @@ def rewrite_workbook(
         old: new for index, old in enumerate(contents.segments) if (new := given.get(index, old)) != old
     }
     values = contents.agree(translations)
-    renamed = [] if contents.constraints.names_sheets else contents.sheet_names
-    proposed = {old.text: translations[old].text for old in renamed if old in translations}
+    proposed = {old.text: translations[old].text for old in contents.sheet_names if old in translations}
     sheet_names = choose_sheet_names(workbook, proposed)
     edits = contents.write(translations, values, sheet_names, target)
     if edits:
@@ -74,9 +74,11 @@ def rewrite_workbook(
     ]
     unnamed = [name for name in proposed if name not in sheet_names]
     doubles = [
-        values[old.text] for old, new in translations.items() if is_numbered(values.get(old.text, ""), new.text)
+        values[old.text]
+        for old, new in translations.items()
+        if is_numbered(values.get(old.text, ""), new.text)
     ]
-    return edits, [*_note(REFUSED, refused), *_note(NUMBERED, doubles), *_note(SHEETS_REFUSED, unnamed)]
+    return edits, [*_note(REFUSED, refused), *_note(NUMBERED, doubles), *_note(SHEETS_KEPT, unnamed)]
 
 
 def _note(finding: str, texts: list[str]) -> list[str]:

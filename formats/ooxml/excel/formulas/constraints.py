@@ -30,7 +30,7 @@ class Constraints:
     groups: list[set[str]] = field(default_factory=list)  # texts that meet in comparisons
     sought: dict[Wildcards, set[str]] = field(default_factory=dict)
     computed: set[Origin] = field(default_factory=set)
-    names_sheets: bool = False
+    named_sheets: set[str] = field(default_factory=set)  # whose names must stay
 
 
 def find_constraints(workbook: Workbook) -> Constraints:
@@ -50,7 +50,9 @@ def find_constraints(workbook: Workbook) -> Constraints:
     kept = set(filter(CONVERTIBLE.fullmatch, graph.texts(converted)))
     kept |= graph.texts(graph.reach(uses.spelled | uses.addresses))
     addresses = "".join(graph.texts(graph.reach(uses.addresses)))
-    found.names_sheets = uses.names_sheets or "!" in addresses or workbook.is_read_by_code
+    names_sheets = uses.names_sheets or "!" in addresses or workbook.is_read_by_code
+    # A new name may need quotes, and LibreOffice cannot read a quoted range of sheets.
+    found.named_sheets = set(analysis.references.sheets) if names_sheets else analysis.references.range_ends
     if "[" in addresses:
         kept.update(name for table in workbook.tables for name in table.names)
 

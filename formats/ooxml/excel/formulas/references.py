@@ -32,6 +32,7 @@ class References:
             table: {name.casefold(): index for index, name in enumerate(table.names)}
             for table in workbook.tables
         }
+        self.range_ends: set[str] = set()  # the sheets named in references such as Jan:Dec!A1
         self.names: dict[tuple[str, str], Rule] = {}
         scopes = dict(enumerate(self.sheets))
         for element in workbook.root.iter("{*}definedName"):
@@ -46,6 +47,8 @@ class References:
             return [own] if own else self.sheets
         ends = unquote(prefix).removeprefix(OWN_WORKBOOK).casefold().split(":")
         positions = [self._positions[end] for end in ends if end in self._positions]
+        if len(ends) > 1:
+            self.range_ends.update(self.sheets[position] for position in positions)
         return self.sheets[min(positions) : max(positions) + 1] if positions else []
 
     def area(self, token: Node, own: str, spread: Spread = IN_PLACE) -> Flow:

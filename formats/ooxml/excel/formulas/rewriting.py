@@ -51,15 +51,14 @@ def rename(formula: str, sheets: Mapping[str, str], columns: Mapping[str, str]) 
         rest = token[0][len(prefix) + 1 :] if prefix else token[0]
         if token["table"]:
             rest = SPECIFIER.sub(lambda found: _rename_column(found, columns), rest)
-        return f"{_rename_sheets(prefix, sheets)}!{rest}" if prefix else rest
+        return f"{_rename_sheet(prefix, sheets)}!{rest}" if prefix else rest
 
     return TOKEN.sub(replace, formula) if "!" in formula or "[" in formula else formula
 
 
-def _rename_sheets(prefix: str, sheets: Mapping[str, str]) -> str:
-    names = unquote(prefix).removeprefix(OWN_WORKBOOK).split(":")
-    renamed = [sheets.get(name.casefold(), name) for name in names]
-    return prefix if renamed == names else quote(":".join(renamed), "'")
+def _rename_sheet(prefix: str, sheets: Mapping[str, str]) -> str:
+    name = sheets.get(unquote(prefix).removeprefix(OWN_WORKBOOK).casefold())
+    return quote(name, "'") if name else prefix
 
 
 def _rename_column(specifier: re.Match[str], columns: Mapping[str, str]) -> str:

@@ -3,19 +3,23 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
+from math import inf
 from typing import NamedTuple
 
 from formats.ooxml.excel.areas import LAST_COLUMN, Area, Grid, read_area
 from formats.ooxml.excel.layout.sizes import SHEET_ORDER, Sizes
 from formats.ooxml.excel.layout.styles import Look, Styles
 from formats.ooxml.excel.workbook import Cell, Sheet
-from formats.ooxml.fitting.layout import Block, measure
+from formats.ooxml.fitting.layout import TOKEN, Block, measure
 from formats.ooxml.markup import append, decimal, ensure
 
 PADDING = 4.0  # points
 SAFETY = 1.04  # Programs differ a little in how wide they draw text.
 LINE_HEIGHT = 1.25  # ems
-MOST_GROWTH, ALWAYS_ALLOWED = 0.6, 80.0  # of a column's width; in points
+MOST_GROWTH = 0.6  # of a column's width
+SMALL_STEP, LARGEST_STEP = 80.0, 130.0  # by which a column may always grow, and at most
+PROSE_WIDTH = 300.0  # In a column this wide, text is meant to wrap.
+LIST_LENGTH = 3
 CLIPPED = 1.3  # Text that overran its room by this much was never meant to be read in full.
 CENTRED = ("center", "centerContinuous")
 
@@ -27,42 +31,56 @@ class Change(NamedTuple):
 
 
 class SheetFit:
-    def __init__(self, sheet: Sheet, styles: Styles, lists: list[Area], edge: float) -> None:
-        """`lists` are areas in which cells may not be merged. Text may spill as far as `edge`."""
+    def __init__(self, sheet: Sheet, styles: Styles, lists: list[Area], edge: int) -> None:
+        """`lists` are areas in which cells may not be merged. Text may spill up to column `edge`."""
         self._sheet, self._styles, self._edge = sheet, styles, edge
         self._sizes = self._source_sizes = Sizes(sheet, styles.digit_width)
         merged = [read_area(sheet.name, merge.get("ref", "")) for merge in sheet.settings("mergeCell")]
         self._merged = {(area.top, area.left): area for area in merged}
         self._merges = Grid((area, area) for area in merged)
         self._lists = Grid((area, area) for area in lists)
+        self._ems: dict[tuple[str, bool, int], float] = {}
         self._heights: dict[tuple[str, float, int, float], float] = {}
 
     def fit(self, changes: Iterable[Change]) -> None:
-        extras: dict[int, float] = defaultdict(float)
-        wrapping, crowded = [], []
-        for change in changes:
-            cell, look = change.cell, self._look(change.cell)
-            area = self._area(cell)
-            if look.fits_itself or not self._sizes.width(area.left, area.right):
-                continue
-            if (extra := self._shortfall(change, look)) > 0:
-                width = self._sizes.width(cell.column, cell.column)
-                if area.left == area.right and extra <= max(width * MOST_GROWTH, ALWAYS_ALLOWED):
-                    extras[cell.column] = max(extras[cell.column], extra)
-                elif not look.wraps:
-                    crowded.append(change)
+        looks = ((change, self._look(change.cell)) for change in changes)
+        shown = [(change, look) for change, look in looks if not look.fits_itself and self._room(change.cell)]
+        self._widen_columns(shown)
+        wrapping = []
+        for change, look in shown:
             if look.wraps:
                 wrapping.append(change)
-        for column, extra in extras.items():
-            self._sizes.widen(column, extra + 1)
-        self._sizes = Sizes(self._sheet, self._styles.digit_width) if extras else self._sizes
-        self._edge += sum(extras.values())
-        for change in crowded:
-            if self._shortfall(change, look := self._look(change.cell)) > 0:
+            elif self._shortfall(change, look) > 0:
                 self._merge_spill(change, look)
                 self._styles.wrap(change.cell.element)
                 wrapping.append(change)
         self._grow_rows(wrapping)
+
+    def _widen_columns(self, changes: list[tuple[Change, Look]]) -> None:
+        extras: dict[int, float] = defaultdict(float)
+        unwrapped: dict[int, list[float]] = defaultdict(list)
+        for change, look in changes:
+            cell, width = change.cell, self._room(change.cell)
+            if width != self._sizes.width(cell.column, cell.column):
+                continue
+            if self._shortfall(change, look) <= min(max(width * MOST_GROWTH, SMALL_STEP), LARGEST_STEP):
+                extras[cell.column] = max(extras[cell.column], self._shortfall(change, look))
+            if look.wraps and width < PROSE_WIDTH:
+                in_line = look._replace(wraps=False)
+                extra = self._width(change.translation, in_line) - width
+                if self._width(change.original, in_line) <= width and 0 < extra <= SMALL_STEP:
+                    unwrapped[cell.column].append(extra)
+        for column, wishes in unwrapped.items():
+            if len(wishes) >= LIST_LENGTH:  # A heading may wrap, but a list of one-line entries stays one.
+                extras[column] = max(extras[column], *wishes)
+        for column, extra in extras.items():
+            if extra:
+                self._sizes.widen(column, extra + 1)
+        self._sizes = Sizes(self._sheet, self._styles.digit_width)
+
+    def _room(self, cell: Cell) -> float:
+        area = self._merged.get((cell.row, cell.column))
+        return self._sizes.width(cell.column, area.right if area else cell.column)
 
     def _area(self, cell: Cell) -> Area:
         return self._merged.get((cell.row, cell.column)) or self._sheet.area_of(cell)
@@ -77,17 +95,16 @@ class SheetFit:
 
     def _shortfall(self, change: Change, look: Look) -> float:
         """How much more width the text needs: for its longest word if it wraps, or else for all of it."""
-        area = self._area(change.cell)
-        room = self._sizes.width(area.left, area.right)
-        needed = _width(change.translation, look)
-        if needed <= room or needed <= (had := _width(change.original, look)):
+        room = self._room(change.cell)
+        needed = self._width(change.translation, look)
+        if needed <= room or needed <= (had := self._width(change.original, look)):
             return 0.0
-        if not look.wraps and (area.top, area.left) not in self._merged:
+        if not look.wraps and change.cell[:2] not in self._merged:
             room += self._spill(change.cell, look, had - room)
         return needed - room if had <= room * CLIPPED else 0.0
 
     def _spill(self, cell: Cell, look: Look, had: float) -> float:
-        """The room in the empty cells beside it."""
+        """The room in the empty cells beside it. What ended on the page stays on it."""
         filled, sizes = self._sheet.filled[cell.row], self._sizes
         index = bisect_left(filled, cell.column)
         first = filled[index - 1] + 1 if index else 1
@@ -98,7 +115,9 @@ class SheetFit:
             else:
                 first = max(first, merge.right + 1)
         before = sizes.width(first, cell.column - 1)
-        after = min(sizes.width(cell.column + 1, last), max(had, self._edge - sizes.width(1, cell.column), 0))
+        after = sizes.width(cell.column + 1, last)
+        if cell.column <= self._edge and had <= (on_page := sizes.width(cell.column + 1, self._edge)):
+            after = min(after, on_page)
         if look.alignment in CENTRED:
             return after if look.alignment == "centerContinuous" else 2 * min(before, after)
         return before if look.alignment == "right" else after
@@ -110,7 +129,7 @@ class SheetFit:
             return
         filled = self._sheet.filled[cell.row]
         following = filled[bisect_right(filled, cell.column) :][:1]
-        reach = bisect_left(edges, edges[cell.column - 1] + _width(change.original, look) / SAFETY)
+        reach = bisect_left(edges, edges[cell.column - 1] + self._width(change.original, look) / SAFETY)
         area = self._sheet.area_of(cell)._replace(
             right=min(reach, LAST_COLUMN, *(at - 1 for at in following))
         )
@@ -121,23 +140,31 @@ class SheetFit:
             self._merged[cell.row, cell.column] = area
 
     def _grow_rows(self, changes: list[Change]) -> None:
-        """Excel fits a row that states no height, but leaves merged cells out of account."""
-        merged_rows = {change.cell.row for change in changes if change.cell[:2] in self._merged}
-        heights: dict[int, float] = defaultdict(float)
-        grown: set[int] = set()
-        for change in changes:
-            row, sizes = change.cell.row, self._sizes
-            if (sizes.grows_by_itself(row) and row not in merged_rows) or not sizes.height(row):
-                continue
-            area, look = self._area(change.cell), self._look(change.cell)
-            needed = self._height(change.translation, look, sizes.width(area.left, area.right))
-            others = sum(map(sizes.height, range(row + 1, min(area.bottom, row + 100) + 1)))
-            heights[row] = max(heights[row], needed - others)
-            had = self._height(change.original, look, self._source_sizes.width(area.left, area.right))
-            if needed > had and needed - others > sizes.height(row):
-                grown.add(row)
-        for row in grown:
-            self._sizes.set_height(row, heights[row], is_fixed=row in merged_rows)
+        """Not every program fits a row on opening, and none takes merged cells into account."""
+        heights: dict[int, float] = {}
+        for cell, original, translation in changes:
+            needed = self._row_height(cell, translation, self._sizes)
+            if (
+                0
+                < self._sizes.height(cell.row)
+                < needed
+                > self._row_height(cell, original, self._source_sizes)
+            ):
+                heights[cell.row] = max(heights.get(cell.row, 0), needed)
+        texts = {change.cell.element: change.translation for change in changes}
+        for cell in self._sheet.texts:
+            if cell.row in heights and self._sizes.grows_by_itself(cell.row):
+                needed = self._row_height(cell, texts.get(cell.element, cell.text), self._sizes)
+                heights[cell.row] = max(heights[cell.row], needed)
+        merged_rows = {row for row, _ in self._merged}
+        for row, height in heights.items():
+            self._sizes.set_height(row, height, is_fixed=row in merged_rows)
+
+    def _row_height(self, cell: Cell, text: str, sizes: Sizes) -> float:
+        """What the cell's first row must give it."""
+        area, look = self._area(cell), self._look(cell)
+        others = sum(map(sizes.height, range(cell.row + 1, min(area.bottom, cell.row + 100) + 1)))
+        return self._height(text, look, sizes.width(area.left, area.right) if look.wraps else inf) - others
 
     def _height(self, text: str, look: Look, width: float) -> float:
         if (key := (text, look.size, id(look.widths), width - look.indent)) not in self._heights:
@@ -146,12 +173,9 @@ class SheetFit:
             self._heights[key] = measure([block], (width - look.indent - PADDING) / SAFETY).height + 2
         return self._heights[key]
 
-
-def _width(text: str, look: Look) -> float:
-    if look.wraps:
-        block = Block(look.size)
-        block.add(text, 1.0, look.widths)
-        ems = max((word.width for word in block.words), default=0.0)
-    else:
-        ems = max(map(look.widths.of, text.split("\n")))
-    return ems * look.size * SAFETY + look.indent + PADDING
+    def _width(self, text: str, look: Look) -> float:
+        """Of its longest word if it wraps, or else of its longest line."""
+        if (key := (text, look.wraps, id(look.widths))) not in self._ems:
+            pieces = (word for word, _, _ in TOKEN.findall(text)) if look.wraps else text.split("\n")
+            self._ems[key] = max(map(look.widths.of, pieces))
+        return self._ems[key] * look.size * SAFETY + look.indent + PADDING

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from formats.ooxml.excel.areas import Area, read_area
 from formats.ooxml.excel.layout.cell_fit import Change, SheetFit
 from formats.ooxml.excel.layout.floating import Pictures, corner_of, grow_note_boxes
-from formats.ooxml.excel.layout.printing import find_print_area, keep_on_page, page_width
+from formats.ooxml.excel.layout.printing import find_first_page, find_print_area, keep_on_page
 from formats.ooxml.excel.layout.sizes import SHEET_ORDER, Sizes
 from formats.ooxml.excel.layout.styles import Styles
 from formats.ooxml.excel.strings import unescape
@@ -66,12 +66,10 @@ def _fit_sheet(workbook: Workbook, sheet: Sheet, styles: Styles, changes: list[C
     pictures = Pictures(package.xml(part), before) if part else None
     columns = [filled[-1] for filled in sheet.filled.values() if filled]
     columns += [corner_of(anchor, "to", "col")[0] for anchor in anchors]
-    print_area = find_print_area(workbook, sheet)
-    printed = print_area or Area(sheet.name, right=max(columns))
-    edge = max(before.width(1, printed.right), 0 if print_area else page_width(sheet))
-    SheetFit(sheet, styles, _find_lists(workbook, sheet), edge).fit(changes)
+    page = find_first_page(sheet, before, find_print_area(workbook, sheet), max(columns))
+    SheetFit(sheet, styles, _find_lists(workbook, sheet), page.right).fit(changes)
     after = Sizes(sheet, styles.digit_width)
-    keep_on_page(sheet, printed, before, after)
+    keep_on_page(sheet, page._replace(right=min(page.right, max(columns))), before, after)
     if part and pictures and pictures.restore(after):
         package.edit(part)
 

@@ -1,8 +1,9 @@
 """Keeping a sheet as many pages wide as it was."""
 
+from bisect import bisect_right
 from math import floor
 
-from formats.ooxml.excel.areas import Area, enclose, read_area
+from formats.ooxml.excel.areas import LAST_COLUMN, Area, enclose, read_area
 from formats.ooxml.excel.formulas.syntax import tokenise
 from formats.ooxml.excel.layout.sizes import SHEET_ORDER, Sizes
 from formats.ooxml.excel.workbook import Sheet, Workbook
@@ -34,11 +35,23 @@ def page_width(sheet: Sheet) -> float:
     return width * 100 / (number(setup, "scale") or 100)
 
 
+def find_first_page(sheet: Sheet, sizes: Sizes, print_area: Area | None, last_used: int) -> Area:
+    """The columns that are printed together on the first page."""
+    area = print_area or Area(sheet.name, right=last_used)
+    start, page = sizes.width(1, area.left - 1), page_width(sheet)
+    last_fitting = min(LAST_COLUMN, bisect_right(sizes.edges, start + page) - 1)
+    if _fits_itself(sheet) or sizes.width(area.left, area.right) <= page * SLACK:
+        return print_area or area._replace(right=max(last_used, last_fitting))
+    return area._replace(right=last_fitting)
+
+
 def keep_on_page(sheet: Sheet, printed: Area, before: Sizes, after: Sizes) -> None:
     had, has = (sizes.width(printed.left, printed.right) for sizes in (before, after))
-    page = page_width(sheet)
-    fits_itself = is_on(child(sheet.root, "sheetPr", "pageSetUpPr"), "fitToPage")
-    if not fits_itself and had < has and had <= page * SLACK < has * SLACK**2:
+    if not _fits_itself(sheet) and has > (room := max(had, page_width(sheet) / SLACK)):
         setup = ensure(sheet.root, "pageSetup", SHEET_ORDER)
-        scale = floor((number(setup, "scale") or 100) * min(1, max(had, page / SLACK) / has))
-        setup.set("scale", str(max(scale, min(SMALLEST_SCALE, number(setup, "scale") or 100))))
+        scale = number(setup, "scale") or 100
+        setup.set("scale", str(max(floor(scale * room / has), min(SMALLEST_SCALE, scale))))
+
+
+def _fits_itself(sheet: Sheet) -> bool:
+    return is_on(child(sheet.root, "sheetPr", "pageSetUpPr"), "fitToPage")
