@@ -5,9 +5,9 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
 
+from corpus.languages import language_choices
 from documents.batches import Upload
 from documents.directions import offered_directions
-from documents.models import language_choices
 from engine.errors import EngineError
 from engine.languages import DIRECTIONS, LANGUAGES, Direction
 from formats.base import Layout

@@ -8,17 +8,13 @@ from django.db.models import Avg, Case, Count, OuterRef, Q, Subquery, Value, Whe
 from django.urls import reverse
 
 from accounts.models import User
-from engine.languages import LANGUAGES
+from corpus.languages import language_choices
 from engine.routing.route import Route
 from engine.text.flags import Flag
 from engine.text.segment import Segment
 from engine.text.translate import TranslatedSegment
 from formats.base import Layout, Passage
 from jobs.models import Job
-
-
-def language_choices() -> list[tuple[str, str]]:
-    return [(language.code, language.name) for language in LANGUAGES.values()]
 
 
 class BatchQuerySet(models.QuerySet["Batch"]):

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from django.conf import settings
 
+from corpus.guidance import guidance_for
 from documents.models import Batch, Document, StoredSegment
 from documents.pipeline import steps
 from engine.languages import LANGUAGES
@@ -31,7 +32,7 @@ def first_units(job: Job, password: str) -> list[Unit]:
 @contextmanager
 def _working_on(job_id: int) -> Iterator[Document]:
     try:
-        yield Document.objects.select_related("batch", "job").get(job_id=job_id)
+        yield Document.objects.select_related("batch__owner", "job").get(job_id=job_id)
     except steps.REFUSALS as error:
         raise JobFailed(error) from error
 
@@ -93,7 +94,8 @@ def plan(job_id: int) -> Store:
 def translate(job_id: int, segment_ids: list[int]) -> Store:
     with _working_on(job_id) as document:
         segments = list(StoredSegment.objects.in_bulk(segment_ids).values())
-        results = steps.translate([segment.passage.segment for segment in segments], document.route)
+        guidance = guidance_for(document.batch.owner, document.route.direction)
+        results = steps.translate([segment.passage.segment for segment in segments], document.route, guidance)
     for segment, result in zip(segments, results, strict=True):
         segment.translation = result.segment.to_json()
         segment.flags, segment.confidence = result.flags, result.confidence

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from engine.home import verso_home
 from formats.errors import BadSetting
+from formats.exchange.limits import ExchangeLimits
 from formats.limits import Limits
 from translator_site.home import read_secret_key
 
@@ -14,6 +15,7 @@ PACKAGE = Path(__file__).parent
 VERSO_HOME = verso_home()
 VERSO_FILES = VERSO_HOME / "files"
 VERSO_LIMITS = Limits.from_environment()
+VERSO_EXCHANGE_LIMITS = ExchangeLimits.from_environment()
 VERSO_MODEL = os.environ.get("VERSO_MODEL", "")
 VERSO_URL = urlsplit(os.environ.get("VERSO_URL", ""))
 VERSO_LEASE_SECONDS = float(os.environ.get("VERSO_LEASE_SECONDS", 30))
@@ -39,6 +41,7 @@ SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "verso_session", "verso_csrf"
 INSTALLED_APPS = [
     "translator_site",
     "documents",
+    "corpus",
     "jobs",
     "accounts",
     "django_htmx",

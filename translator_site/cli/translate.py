@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from documents.pipeline.files import FileTranslator
+from documents.pipeline.files import FileTranslator, Guide
 from documents.pipeline.names import translated_name
 from documents.pipeline.steps import REFUSALS, Request
 from engine.errors import EngineError
@@ -20,6 +20,7 @@ from formats.limits import Limits
 
 log = logging.getLogger(__name__)
 CLEAR_LINE = "\r\033[K"
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 def _language(tag: str) -> Language:
@@ -57,6 +58,20 @@ def _targets(context: click.Context, option: click.Parameter, lists: tuple[str, 
     type=click.Choice(Layout, case_sensitive=False),
     help="Whether to keep the source text too.",
 )
+@click.option(
+    "--glossary",
+    "glossaries",
+    multiple=True,
+    type=EXISTING_FILE,
+    help="Terms to obey: CSV, TSV, XLSX or TBX. Repeatable; the first wins.",
+)
+@click.option(
+    "--memory",
+    "memories",
+    multiple=True,
+    type=EXISTING_FILE,
+    help="Translations to reuse: TMX. Repeatable; the first wins.",
+)
 @click.option("--password", default="", envvar="VERSO_FILE_PASSWORD", help="Opens locked files.")
 def translate(
     inputs: tuple[Path, ...],
@@ -65,9 +80,15 @@ def translate(
     output: str | None,
     model: str,
     layout: Layout,
+    glossaries: tuple[Path, ...],
+    memories: tuple[Path, ...],
     password: str,
 ) -> None:
-    """Translate DOCX, PPTX, PDF and TXT files. A file that fails does not stop the others."""
+    """Translate documents. A file that fails does not stop the others.
+
+    Verso reads Word, PowerPoint and Excel files, new and old, OpenDocument, PDF, HTML, Markdown, EPUB,
+    subtitles, CSV, XLIFF and plain text.
+    """
     # Importing torch makes a million objects that never die, and searching them would add a second.
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
@@ -76,9 +97,10 @@ def translate(
     is_folder = place is None or place.is_dir() or not place.suffix or str(output).endswith(os.sep)
     if len(inputs) * len(targets) > 1 and not is_folder:
         raise click.BadParameter("Several inputs or targets need a folder, not one file.", param_hint="-o")
+    guide = _read_guides(glossaries, memories, targets) if glossaries or memories else None
     failures = 0
     for path in inputs:
-        translator = FileTranslator(Source(path, password, limits))
+        translator = FileTranslator(Source(path, password, limits), guide)
         for target in targets:
             try:
                 if place and not is_folder:
@@ -92,6 +114,22 @@ def translate(
                 if not translator.has_read_file:  # The other targets would fail alike.
                     break
     sys.exit(1 if failures else 0)
+
+
+def _read_guides(glossaries: tuple[Path, ...], memories: tuple[Path, ...], targets: list[Language]) -> Guide:
+    from documents.pipeline.guides import Guides
+    from formats.exchange.limits import ExchangeLimits
+
+    guides = Guides([target.code for target in targets], ExchangeLimits.from_environment())
+    for add, paths in ((guides.add_glossary, glossaries), (guides.add_memory, memories)):
+        for path in paths:
+            try:
+                notes = add(path)
+            except Exception as error:
+                raise click.ClickException(f"{path}: {_explain(error)}") from error
+            for note in notes:
+                _say(f"{path}: {note}")
+    return guides
 
 
 def _checked_output(path: Path, output: Path) -> Path:
