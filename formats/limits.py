@@ -15,9 +15,11 @@ class Limits:
 
     file_mb: int = 500
     unpacked_mb: int = 2000
+    text_mb: int = 50
     pages: int = 3000
     paragraphs: int = 300_000
     batch_files: int = 1000
+    conversion_seconds: int = 300
 
     @classmethod
     def from_environment(cls) -> Self:
@@ -32,6 +34,9 @@ class Limits:
 
     def check_unpacked_size(self, size: int) -> None:
         self._check("unpacked_mb", size / MEGABYTE, "The file unpacks to {:,.1f} MB")
+
+    def check_text_size(self, size: int) -> None:
+        self._check("text_mb", size / MEGABYTE, "The file has at least {:,.1f} MB of text and markup")
 
     def check_pages(self, pages: int) -> None:
         self._check("pages", pages, "The file has {:,} pages")

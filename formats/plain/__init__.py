@@ -1,55 +1,38 @@
-"""Plain text. Blank lines part paragraphs; the result is UTF-8 with the source's line ends."""
+"""Plain text. Blank lines part paragraphs."""
 
 import unicodedata
-from collections.abc import Sequence
-from pathlib import Path
-
-import chardet
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from engine.text.segment import Segment, Span
-from formats.base import Extraction, Layout, Passage, Source
-from formats.errors import DocumentRefused
 from formats.plain.paragraphs import find_paragraphs
+from formats.text.document import Document, TextFormat
+from formats.text.splice import Edit, insertion
 
 
-def extract(source: Source) -> Extraction:
-    text, _ = _read(source.path)
-    passages = (
-        Passage({"start": start, "end": end}, Segment.of([Span(unicodedata.normalize("NFC", prose))]))
-        for start, end, prose in find_paragraphs(text)
-    )
-    return Extraction([passage for passage in passages if passage.segment.has_words])
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    start: int
+    end: int
+    segment: Segment
+    parting: str  # between it and a translation that follows
+
+    def replace(self, translation: Segment) -> list[Edit]:
+        return [Edit(self.start, self.end, [translation.text])]
+
+    def follow(self, translation: Segment, language: str) -> list[Edit]:
+        return [insertion(self.end, self.parting, translation.text)]
 
 
-def rebuild(
-    source: Source,
-    passages: Sequence[Passage],
-    language: str,
-    output: Path,
-    layout: Layout = Layout.TRANSLATED,
-) -> list[str]:
-    text, line_end = _read(source.path)
-    with output.open("w", encoding="utf-8", newline=line_end) as file:
-        done = 0
-        for passage in sorted(passages, key=lambda passage: passage.place["start"]):
-            file.write(text[done : passage.place["start"]] + passage.segment.text)
-            done = passage.place["end"]
-        file.write(text[done:])
-    return []
+def _paragraphs(text: str) -> Iterator[Paragraph]:
+    for start, end, prose in find_paragraphs(text):
+        before = text[text.rfind("\n", 0, start) + 1 : start]
+        line_start = start - len(before)
+        # A paragraph between blank lines gets its own; a line of a list gets the next line.
+        is_alone = not text[max(0, line_start - 2) : line_start].strip() and not text[end : end + 2].strip()
+        segment = Segment.of([Span(unicodedata.normalize("NFC", prose))])
+        yield Paragraph(start, end, segment, "\n" * (1 + is_alone) + before)
 
 
-def _read(path: Path) -> tuple[str, str]:
-    data = path.read_bytes()
-    # Plain ASCII can pass for these two, which nobody saves.
-    encoding = chardet.detect(data, max_bytes=len(data), exclude_encodings=["hz", "utf-7"])["encoding"]
-    if encoding is None:
-        raise DocumentRefused(
-            "The file is named as text, but holds binary data. Save it again as UTF-8 text."
-        )
-    try:
-        with path.open(encoding=encoding) as file:
-            return file.read(), "\r\n" if file.newlines == "\r\n" else "\n"
-    except UnicodeError as error:
-        raise DocumentRefused(
-            f"The text is damaged, or is not all in one encoding ({encoding}). Save it again as UTF-8."
-        ) from error
+FORMAT = TextFormat(lambda text: Document(text, _paragraphs(text)))
+extract, rebuild = FORMAT.extract, FORMAT.rebuild

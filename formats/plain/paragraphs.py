@@ -6,11 +6,10 @@ from itertools import groupby, pairwise, zip_longest
 
 import regex
 
+from formats.text.lines import SENTENCE_END, UNSPACED, columns, joint
+
 LINE = regex.compile(r"\S(?:[^\n]*\S)?")
-WIDE = regex.compile(r"[\p{East_Asian_Width=W}\p{East_Asian_Width=F}]")
-UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\uff01-\uff60]")
 LIST_ITEM = regex.compile(r"(?:[-*+•·▪●○■□◦‣]|#+|\(?(?:\d{1,3}(?:\.\d{1,3})*|[a-z]|[ivx]{1,5})[.)])\s")
-SENTENCE_END = regex.compile(r"(?r)[.!?:;。！？：；…][\"'”’»)）」]*\Z")
 FULL_STOP = regex.compile(r"\p{L}[.!?][\"'”’»)]*(?: |\Z)|[。！？]")
 MOST_LINES_OF_VERSE = 50
 WRAP_WIDTHS = range(30, 161)  # columns
@@ -27,7 +26,7 @@ class Line:
 
     @property
     def width(self) -> int:
-        return self.indent + len(self.text) + len(WIDE.findall(self.text))
+        return self.indent + columns(self.text)
 
     @property
     def is_prose(self) -> bool:
@@ -49,12 +48,12 @@ def _paragraphs(block: list[Line], width: int | None) -> Iterator[tuple[int, int
     first, pieces = block[0], list[str]()
     for line, following in zip_longest(block, block[1:]):
         pieces.append(line.text)
-        joint = _joint(line, following, width) if following else None
-        if joint is None or ("\n" in joint and len(pieces) > 2 * MOST_LINES_OF_VERSE):
+        between = _between(line, following, width) if following else None
+        if between is None or ("\n" in between and len(pieces) > 2 * MOST_LINES_OF_VERSE):
             yield first.start, line.end, "".join(pieces)
             first, pieces = following, []
         else:
-            pieces.append(joint)
+            pieces.append(between)
 
 
 def _is_surely_prose(block: list[Line]) -> bool:
@@ -101,13 +100,13 @@ def _wrap_width(blocks: list[list[Line]]) -> int | None:
     return width if is_wrapped and width in WRAP_WIDTHS else None
 
 
-def _joint(line: Line, following: Line, width: int | None) -> str | None:
+def _between(line: Line, following: Line, width: int | None) -> str | None:
     """What stands between two lines of one paragraph, or None where a paragraph ends."""
     if not _may_run_on(line, following):
         return None
     ends_sentence = SENTENCE_END.search(line.text)
     if width and _is_full(line, following, width) and not (ends_sentence and following.indent > line.indent):
         is_compound = line.text.endswith("-") and line.text[-2:-1].isalnum()
-        return "" if is_compound or UNSPACED.match(line.text[-1]) or UNSPACED.match(following.text) else " "
+        return "" if is_compound else joint(line.text, following.text)
     # A sentence goes on over a break that its author meant, as in verse.
     return "\n" + " " * following.indent if following.text[0].islower() and not ends_sentence else None

@@ -1,0 +1,98 @@
+"""Extracting and rebuilding each convert the file anew, so passages are matched by their text."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from formats import libreoffice, ooxml
+from formats.base import Extraction, Layout, Passage, Source
+from formats.errors import DocumentRefused
+from formats.legacy.kinds import RTF, Kind, compound_kind
+from formats.legacy.rtf import without_linked_pictures
+from formats.libreoffice import File
+
+CHANGED = (
+    "LibreOffice now reads this file differently than when its text was taken out, perhaps after an update. "
+    "Send the file again."
+)
+
+
+@dataclass(frozen=True)
+class Converted:
+    kind: Kind
+    modern: Source
+    password: str = ""  # that the original is locked with
+
+
+def extract(source: Source) -> Extraction:
+    with _convert(source) as converted:
+        extraction = ooxml.extract(converted.modern)
+    passages = [
+        Passage({"index": index, "check": _check(passage)}, passage.segment)
+        for index, passage in enumerate(extraction.passages)
+    ]
+    kind = converted.kind
+    note = (
+        f"{kind.name} files pass through LibreOffice, which may shift the layout and drops macros. "
+        f"For the closest result, save the file as {kind.modern_name} and send that."
+    )
+    return Extraction(passages, [*extraction.notes, note])
+
+
+def rebuild(
+    source: Source,
+    passages: Sequence[Passage],
+    language: str,
+    output: Path,
+    layout: Layout = Layout.TRANSLATED,
+) -> list[str]:
+    with _convert(source) as converted:
+        kind, found = converted.kind, ooxml.extract(converted.modern).passages
+        placed = []
+        for passage in passages:
+            index = passage.place["index"]
+            if index >= len(found) or _check(found[index]) != passage.place["check"]:
+                raise DocumentRefused(CHANGED)
+            placed.append(Passage(found[index].place, passage.segment))
+        translated = File(converted.modern.path.with_stem("translated"), kind.modern_filter)
+        notes = ooxml.rebuild(converted.modern, placed, language, translated.path, layout)
+        if not libreoffice.convert(translated, File(output, kind.filter, converted.password), source.limits):
+            raise DocumentRefused(
+                f"LibreOffice could not save the translation as {kind.name}. "
+                f"Save the file as {kind.modern_name}, and send that."
+            )
+    return notes
+
+
+def _check(passage: Passage) -> int:
+    return zlib.crc32(repr(passage.segment.to_json()).encode())
+
+
+@contextmanager
+def _convert(source: Source) -> Iterator[Converted]:
+    kind = compound_kind(source.path) or RTF
+    with TemporaryDirectory(prefix="verso-") as scratch:
+        modern = File(Path(scratch, f"modern.{kind.modern_name.lower()}"), kind.modern_filter)
+        original, password = File(Path(scratch, "original"), kind.filter), ""
+        content = source.path.read_bytes()
+        original.path.write_bytes(without_linked_pictures(content) if kind is RTF else content)
+        is_read = libreoffice.convert(original, modern, source.limits)
+        if not is_read and kind is not RTF and (decrypted := ooxml.decrypt(source)):
+            content, password = decrypted
+            if not kind.can_be_locked:
+                raise DocumentRefused(
+                    f"A {kind.name} file cannot be locked again once it is translated. "
+                    f"Save it as {kind.modern_name}, or send an unlocked copy."
+                )
+            original.path.write_bytes(content)
+            is_read = libreoffice.convert(original, modern, source.limits)
+        if not is_read:
+            raise DocumentRefused(
+                f"LibreOffice cannot read this {kind.name} file. If it opens in Office, save it as "
+                f"{kind.modern_name} and send that. An administrator can check that LibreOffice is complete: "
+                f"{libreoffice.INSTALL}"
+            )
+        yield Converted(kind, Source(modern.path, limits=source.limits), password)

@@ -1,0 +1,56 @@
+"""A password-protected file is opened by LibreOffice, and locked by it again."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from formats import libreoffice
+from formats.base import Extraction, Layout, Passage, Source
+from formats.errors import DocumentRefused
+from formats.libreoffice import File
+from formats.ooxml.passwords import LOCKED, WRONG_PASSWORD
+from formats.opendocument.parts import FORMAT, MANIFEST
+from formats.text.archive import MEDIA_TYPE, open_archive
+
+FILTERS = {"presentation": "impress8", "spreadsheet": "calc8", "graphics": "draw8", "text": "writer8"}
+
+
+def extract(source: Source) -> Extraction:
+    with _unlocked(source) as (plain, _):
+        return FORMAT.extract(plain)
+
+
+def rebuild(
+    source: Source,
+    passages: Sequence[Passage],
+    language: str,
+    output: Path,
+    layout: Layout = Layout.TRANSLATED,
+) -> list[str]:
+    with _unlocked(source) as (plain, locking_filter):
+        if not locking_filter:
+            return FORMAT.rebuild(plain, passages, language, output, layout)
+        translated = File(plain.path.with_name("translated"), locking_filter)
+        notes = FORMAT.rebuild(plain, passages, language, translated.path, layout)
+        if not libreoffice.convert(translated, File(output, locking_filter, source.password), source.limits):
+            raise DocumentRefused("LibreOffice could not lock the translation. Send an unlocked copy.")
+        return notes
+
+
+@contextmanager
+def _unlocked(source: Source) -> Iterator[tuple[Source, str | None]]:
+    with open_archive(source) as archive:
+        is_locked = MANIFEST in archive and ":encryption-data" in archive.file(MANIFEST).text
+        media_type = archive.file(MEDIA_TYPE).text if is_locked and MEDIA_TYPE in archive else ""
+    if not is_locked:
+        yield source, None
+        return
+    if not source.password:
+        raise DocumentRefused(LOCKED)
+    name = next((name for kind, name in FILTERS.items() if kind in media_type), FILTERS["text"])
+    with TemporaryDirectory(prefix="verso-") as scratch:
+        plain = File(Path(scratch, "unlocked"), name)
+        if not libreoffice.convert(File(source.path, name, source.password), plain, source.limits):
+            raise DocumentRefused(f"{WRONG_PASSWORD} If it is right, send an unlocked copy.")
+        yield Source(plain.path, limits=source.limits), name

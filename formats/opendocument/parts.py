@@ -1,0 +1,65 @@
+"""The parts of an OpenDocument file that hold text: its body, its page styles, and its charts."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from engine.text.segment import Segment
+from formats.ooxml.package import damaged
+from formats.opendocument.dialect import OpenDialect
+from formats.opendocument.fitting import shrink_to_fit
+from formats.opendocument.formulas import QuotedWords
+from formats.opendocument.language import set_language
+from formats.tagged.attributes import attribute_values, declare_utf8
+from formats.tagged.paragraphs import Paragraph, find_paragraphs
+from formats.tagged.xml import parse_well_formed, parse_xml
+from formats.text.archive import Archive, ArchiveFormat, Reader
+from formats.text.document import Document
+from formats.text.lines import columns
+from formats.text.splice import Edit
+
+MANIFEST = "META-INF/manifest.xml"
+BODY, STYLES = "content.xml", "styles.xml"
+QUOTED_NOTE = "Cells whose text a formula, a filter or a list of choices names are kept as they are."
+
+
+class Part(Document):
+    def __init__(self, text: str, is_embedded: bool = False) -> None:
+        self._root = parse_well_formed(text)
+        self._is_embedded = is_embedded
+        quoted = QuotedWords(text)
+        paragraphs = find_paragraphs(self._root, OpenDialect(text, quoted))
+        super().__init__(text, paragraphs)
+        if quoted.was_found:
+            self.notes.append(QUOTED_NOTE)
+
+    def edits(self, translations: Mapping[int, Segment], language: str, bilingual: bool) -> list[Edit]:
+        edits = [*declare_utf8(self.text), *super().edits(translations, language, bilingual)]
+        grown = [
+            slot.parent
+            for index, translation in translations.items()
+            if isinstance(slot := self.slots[index], Paragraph)
+            and (bilingual or _is_wider(translation, slot.segment))
+        ]
+        edits += shrink_to_fit(self.text, self._root, grown)
+        if not bilingual:
+            edits += set_language(self.text, self._root, language, may_turn=not self._is_embedded)
+        return edits
+
+
+def _is_wider(translation: Segment, source: Segment) -> bool:
+    return columns(translation.text) > columns(source.text)
+
+
+def _find_parts(archive: Archive) -> dict[str, Reader]:
+    if BODY not in archive:
+        raise damaged(f"its part {BODY} is missing")
+    listing = archive.file(MANIFEST).text if MANIFEST in archive else ""
+    listed = (
+        attribute_values(listing, node).get("manifest:full-path", "") for node in parse_xml(listing).walk()
+    )
+    embedded = [part for part in listed if part.endswith(f"/{BODY}") and part in archive]
+    parts: dict[str, Reader] = {part: Part for part in (BODY, STYLES) if part in archive}
+    return parts | dict.fromkeys(embedded, partial(Part, is_embedded=True))
+
+
+FORMAT = ArchiveFormat(_find_parts)

@@ -1,0 +1,1 @@
+"""Text in angle-bracket markup, read with offsets so that all but the translated words is copied."""
