@@ -9,6 +9,7 @@ from django.conf import settings
 from corpus.guidance import guidance_for
 from documents.models import Batch, Document, StoredSegment
 from documents.pipeline import steps
+from documents.pipeline.groups import share_out
 from engine.languages import LANGUAGES
 from formats.base import Layout, Source
 from jobs.kinds import JobFailed, Queue, Store, register
@@ -78,7 +79,7 @@ def plan(job_id: int) -> Store:
             group.share * (1 - 2 * SHARE_OF_FILE_STEP),
             segment_ids=[segments[index].pk for index in group.indexes],
         )
-        for group in steps.share_out(passages, CHARACTERS_PER_UNIT)
+        for group in share_out(passages, CHARACTERS_PER_UNIT)
     ]
 
     def store() -> None:

@@ -1,7 +1,7 @@
 """What every translation model offers to the text layer."""
 
 from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
 
@@ -32,7 +32,8 @@ class Translation:
     links: tuple[Link, ...] = ()
     finished: bool = True  # False if the search was stopped at its length limit
     gaps: tuple[Gap, ...] = ()
-    confidence: float | None = None  # the geometric mean of its tokens' probabilities
+    # The geometric mean of its tokens' probabilities, whose last digits depend on the kernels.
+    confidence: float | None = field(default=None, compare=False)
 
 
 def join(parts: Iterable[Translation], joint: str = "") -> Translation:

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from documents.pipeline import steps
+from documents.pipeline.groups import share_out
 from engine.languages import Direction
 from engine.routing.reuse import RememberingModel
 from engine.text.guidance import Guidance
@@ -46,7 +47,7 @@ class FileTranslator:
         plan = steps.plan(passages, request)
         guidance, unused = self._guide(plan.route.direction) if self._guide else (None, [])
         translated, done = dict[int, TranslatedSegment](), 0.0
-        for group in steps.share_out(passages, CHARACTERS_AT_ONCE):
+        for group in share_out(passages, CHARACTERS_AT_ONCE):
             report(done)
             segments = [passages[index].segment for index in group.indexes]
             results = steps.translate(segments, plan.route, guidance, first_model=self._first_model)

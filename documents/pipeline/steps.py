@@ -1,7 +1,6 @@
 """Extract, plan, translate, rebuild. Each step takes values and returns values."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -45,12 +44,6 @@ class Plan:
     notes: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Group:
-    indexes: list[int]  # of passages
-    share: float  # of the document's work
-
-
 def extract(source: Source, name: str) -> Extraction:
     extraction = find_format(source, name).extract(source)
     if not extraction.passages:
@@ -85,21 +78,6 @@ def plan(passages: Sequence[Passage], request: Request) -> Plan:
 def _detect_source(paragraphs: list[str]) -> Language:
     language = detect_language(paragraphs)
     return chinese_script("".join(paragraphs)) if language.code == "zh" else language
-
-
-def share_out(passages: Sequence[Passage], characters: int) -> Iterator[Group]:
-    """Groups with about so much text each. Like lengths go together, for they batch best."""
-    alike = defaultdict(list)  # Repeats go together too, and are translated once.
-    for index, passage in enumerate(passages):
-        alike[passage.segment.text].append(index)
-    total, indexes, size = sum(map(len, alike)), list[int](), 0
-    for text in sorted(alike, key=len):
-        if size >= characters:
-            yield Group(indexes, size / total)
-            indexes, size = [], 0
-        indexes += alike[text]
-        size += len(text)
-    yield Group(indexes, size / total)
 
 
 def pooled_model(name: str) -> Model:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
+from itertools import count, product
 
 import regex
 
@@ -33,15 +33,17 @@ class Attempt:
     @cached_property
     def shown(self) -> list[str]:
         """What the model gets for each pin."""
-        names = (name for name in _stand_ins(self.numbered) if name not in self.sentence.text.upper())
-        return [
-            next(names)
-            if pin.showing is Showing.STAND_IN
-            else pin.wanted
-            if pin.showing is Showing.TARGET
-            else self.sentence.text[pin.start : pin.end]
-            for pin in self.pins
-        ]
+        text = self.sentence.text
+        numbers, names = (
+            (name for name in series if name not in text.upper()) for series in (_numbers(), _names())
+        )
+
+        def show(pin: Pin) -> str:
+            if pin.showing is Showing.STAND_IN:
+                return next(numbers if self.numbered or pin.kind is Kind.NUMBER else names)
+            return pin.wanted if pin.showing is Showing.TARGET else text[pin.start : pin.end]
+
+        return list(map(show, self.pins))
 
     @cached_property
     def _masked(self) -> tuple[CleanSentence, list[Range]]:
@@ -107,15 +109,14 @@ class Attempt:
 
     @cached_property
     def clauses(self) -> list[Range]:
-        """Cut at pauses, but not in a pin, nor so that a part is too short to make sense."""
+        """Cut at pauses, but not in a pin, nor so that any part but a label is too short to make sense."""
         starts = [0]
         for pause in PAUSE.finditer(self.text):
             sides = self.text[starts[-1] : pause.end()], self.text[pause.end() :]
             is_in_pin = any(start < pause.end() < end for start, end in self.places)
-            if (
-                min(len(side.encode(errors="replace")) for side in sides) >= LEAST_CLAUSE_BYTES
-                and not is_in_pin
-            ):
+            sizes = [len(side.encode(errors="replace")) for side in sides[pause[0][0] in ":：" :]]
+            is_in_brackets = sides[0].count("(") > sides[0].count(")")
+            if min(sizes) >= LEAST_CLAUSE_BYTES and not (is_in_pin or is_in_brackets):
                 starts.append(pause.end())
         return list(zip(starts, [*starts[1:], len(self.text)], strict=True))
 
@@ -125,8 +126,10 @@ class Attempt:
         return self.clauses if self.in_clauses else [(0, len(self.text))]
 
 
-def _stand_ins(numbered: bool) -> Iterator[str]:
-    if numbered:
-        yield from (str(number) for number in range(137, 100_000, 214))
-    for length in range(1, 6):  # Two letters, since X alone is a Roman ten. No language has these words.
-        yield from ("X" + "".join(rest) for rest in product("QZJKWYGH", repeat=length))
+def _numbers() -> Iterator[str]:
+    return map(str, count(137, 214))
+
+
+def _names() -> Iterator[str]:
+    """Two letters or more, since X alone is a Roman ten. No language has these words."""
+    return ("X" + "".join(rest) for length in count(1) for rest in product("QZJKWYGH", repeat=length))

@@ -18,6 +18,7 @@ WIDE_SCRIPTS = (
 WORDINESS = {"ar": 0.94, "de": 1.23, "fr": 1.18, "he": 0.8, "ro": 1.19, "ru": 1.14}
 NO_LETTERS = regex.compile(r"[^\p{L}\p{M}\d]+")
 SHORT_SHARE = 0.72
+STUNTED_SHARE = 0.55
 LEAST_JUDGED_SIZE = 30
 MOST_GROWTH = 3
 SPARE_SIZE = 20
@@ -29,7 +30,7 @@ REPEAT = regex.compile(
     r"|(?P<unit>[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}].{1,40}?)(?:\W?(?P<copy>(?P=unit)))+"
     r"|(?P<unit>\p{L}{4,20}?)(?:s?-?(?P<copy>(?P=unit))){2,})"
 )
-LEAST_DOUBLED_LENGTH = 5  # Shorter words are doubled by grammar: "die, die", "nous nous".
+LEAST_DOUBLED_LENGTH = 5
 PLAIN_WORD = regex.compile(r"\b\p{Ll}{2,}\b")
 # Only common words end so, which tells a heading in Title Case from a name.
 COMMON_ENDING = regex.compile(
@@ -50,6 +51,11 @@ def size_of(text: str, language: str) -> float:
 
 def is_short(source_size: float, size: float) -> bool:
     return source_size >= LEAST_JUDGED_SIZE and size < SHORT_SHARE * source_size
+
+
+def is_stunted(source_size: float, size: float) -> bool:
+    """So short that the links need not be asked. Those of an invented sentence cover everything."""
+    return source_size >= 2 * LEAST_JUDGED_SIZE and size < STUNTED_SHARE * source_size
 
 
 def is_inflated(source_size: float, size: float) -> bool:
@@ -76,8 +82,12 @@ def find_repeats(text: str) -> Iterator[list[Range]]:
     """The copies of each stretch that is said again at once."""
     for found in REPEAT.finditer(text):
         unit, copies = found["unit"], found.spans("copy")
-        is_telling = len(copies) > 1 or len(unit.encode(errors="replace")) >= LEAST_DOUBLED_LENGTH
-        if is_telling and any(map(str.isalpha, unit)):
+        # Grammar doubles a word too: "die die", "würde, würde".
+        is_parted = " " not in unit and bool(text[found.end("unit") : copies[0][0]].strip(" -"))
+        is_grammar = len(unit.encode(errors="replace")) < LEAST_DOUBLED_LENGTH or (
+            is_parted and len(found[0]) < len(text) - 1
+        )
+        if (len(copies) > 1 or not is_grammar) and any(map(str.isalpha, unit)):
             yield [found.span("unit"), *copies]
 
 
@@ -97,9 +107,10 @@ def is_untranslated(prose: str, translation: str, source: str, target: str) -> b
     if not (is_latin(source) or share_script(source, target)):
         letters, kept_letters = (len(script_of(source).findall(text)) for text in (prose, translation))
         return letters > 1 and kept_letters > MOST_COPIED_SHARE * letters
+    if NAME_SIGN.search(prose) and len(PLAIN_WORD.findall(prose)) < 2 * LEAST_PLAIN_WORDS:
+        return False
     kept = set(NO_LETTERS.split(translation.lower()))
     if len(plain := set(PLAIN_WORD.findall(prose))) >= LEAST_PLAIN_WORDS:
         return len(plain & kept) > MOST_COPIED_SHARE * len(plain)
-    words = NO_LETTERS.sub(" ", prose.lower()).split()
-    is_copy = len(words) > 1 and kept.issuperset(words)
-    return is_copy and bool(COMMON_ENDING.search(prose)) and not NAME_SIGN.search(prose)
+    words = [word for word in NO_LETTERS.split(prose.lower()) if word.isalpha()]
+    return len(words) > 1 and kept.issuperset(words) and bool(COMMON_ENDING.search(prose))

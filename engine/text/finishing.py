@@ -15,6 +15,7 @@ from engine.text.words import LETTER, WORD, Range
 
 NOTHING = StyledText("", [])
 SPACED = regex.compile(rf"(?V1)[{LETTER}\d,;:.]")
+NUMBER = regex.compile(r"\d(?:[\d., ]*\d)?")
 LEAST_REPLACED_SHARE = 0.5
 
 
@@ -83,7 +84,8 @@ def _pin_edits(outcome: Outcome, styled: StyledText) -> Iterator[Edit]:
             (start, end), share = outcome.links.best_match(*place)
             is_free = not any(first < end and start < last for first, last in taken)
             content = _content(pin, outcome, attempt.sentence.style_at(pin.start), start)
-            if pin.kind is Kind.TERM and share >= LEAST_REPLACED_SHARE and is_free:
+            is_stray_number = pin.kind is Kind.NUMBER and bool(NUMBER.fullmatch(styled.text, start, end))
+            if (pin.kind is Kind.TERM or is_stray_number) and share >= LEAST_REPLACED_SHARE and is_free:
                 taken.append((start, end))
                 yield Edit(start, end, content)
             else:

@@ -4,18 +4,16 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from rapidfuzz import fuzz
-
 from engine.text.numbers import Conventions, Number
 
-LEAST_LIKENESS = 60  # of a garbled number's digits to the true ones
 MONTH_SIGNS = ("月", "월", " 月")
+CENTURY_SIGNS = ("世纪", "世紀", "세기", " 世纪")
 
 
 class Match(NamedTuple):
     start: int
     end: int
-    is_right: bool  # If not, this stretch is the number, garbled or in the source's notation.
+    is_right: bool  # If not, this stretch is the number, at a wrong scale or in the source's notation.
 
 
 UNSEEN = Match(0, 0, True)  # It is there in other words.
@@ -54,7 +52,7 @@ def match_numbers(
         if _is_reworded(ours, source, translation.lower(), spare, target):
             matches[ours] = UNSEEN
     if len(spare) == len(numbers) - len(matches):
-        pair(_is_garbled, lambda ours: False)
+        pair(_differs_in_scale, lambda ours: False)
     return [matches.get(number) for number in numbers]
 
 
@@ -66,12 +64,16 @@ def _is_reworded(
     first, others = int(number.groups[0][:9]), {other.groups[0] for other in spare if other.groups}
     is_hour = first <= 24 and not others.isdisjoint((str(first + 12), str(first - 12)))
     is_month = first <= 12 and (source.startswith(MONTH_SIGNS, number.end) or not _is_alone(number, source))
-    is_decade = first % 10 == 0 and any(other[-2:] == str(first)[-2:] for other in others)
+    # The 1990s are the 90s, and 20世纪90年代.
+    years = [(other, str(first)) for other in others if {len(other), len(str(first))} == {2, 4}]
+    is_year = any(one[-2:] == other[-2:] for one, other in years) or source.startswith(
+        CENTURY_SIGNS, number.end
+    )
     is_article = number.value == 1 and not spare
     is_spelled = number.value is not None and any(
         word in translation for word in target.spellings(number.value)
     )
-    return is_hour or (is_month and not spare) or is_decade or is_article or is_spelled
+    return is_hour or (is_month and not spare) or is_year or is_article or is_spelled
 
 
 def _is_alone(number: Number, source: str) -> bool:
@@ -80,6 +82,7 @@ def _is_alone(number: Number, source: str) -> bool:
     return "/" not in around and around != "--"
 
 
-def _is_garbled(ours: Number, theirs: Number) -> bool:
-    digits = ("".join(filter(str.isdigit, number.digits)).strip("0") for number in (ours, theirs))
-    return fuzz.ratio(*digits) >= LEAST_LIKENESS
+def _differs_in_scale(ours: Number, theirs: Number) -> bool:
+    """Any other difference may come with another unit, as when 40 miles become 64 km."""
+    true, written = ("".join(filter(str.isdigit, number.digits)).strip("0") for number in (ours, theirs))
+    return true == written

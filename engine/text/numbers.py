@@ -12,7 +12,7 @@ from icu4py.messageformat import MessageFormat
 from engine.languages import base_of
 from engine.text.words import LETTER
 
-DIGITS = r"\d{1,3}(?:[ \u00a0\u202f\u2009]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,'’٫٬]\d+)*"
+DIGITS = r"\d\d?(?::\d\d)+(?!\d)|\d{1,3}(?:[ \u00a0\u202f\u2009]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,'’٫٬]\d+)*"
 RUN = regex.compile(r"\d+")
 PLAIN_MARKS = str.maketrans("\u00a0\u202f\u2009'’٬٫", "      .")
 MYRIADS = {
@@ -70,7 +70,7 @@ class Conventions:
         self._decimal_mark = self._format("number", 1.5)[1]
         mark = regex.escape(self._decimal_mark)
         self._well_formed = regex.compile(
-            rf"(?:\d+|[1-9]\d{{0,2}}(?:[^\d{mark}]\d{{2,3}})*[^\d{mark}]\d{{3}})(?:{mark}\d+)?"
+            rf"(?:\d+|[1-9]\d{{0,2}}(?:[^\d:{mark}]\d{{2,3}})*[^\d{mark}]\d{{3}})(?:{mark}\d+)?"
         )
         self._powers = self._scale_words() | OTHER_SCALES.get(base_of(language), {})
         self._counts_myriads = 4 in self._powers.values()

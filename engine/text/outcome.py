@@ -89,7 +89,8 @@ class Outcome:
             and checks.is_untranslated(self.attempt.prose, self.translation.text, self.source, self.target),
             Flag.LOOP: self.loops or self.located.surplus,
             Flag.ADDED: checks.is_inflated(*self._sizes) and not self.loops,
-            Flag.DROPPED: checks.is_short(*self._sizes) and checks.has_dropped(self.links, self.source),
+            Flag.DROPPED: checks.is_stunted(*self._sizes)
+            or (checks.is_short(*self._sizes) and checks.has_dropped(self.links, self.source)),
         }
         return [flag for flag in found if found[flag]] + [FLAG_FOR_MISSING[pin.kind] for pin in self.missing]
 

@@ -49,13 +49,23 @@ def _translate(attempts: list[Attempt], model: Model, source: Language, target: 
 
 
 def _joined(attempt: Attempt, known: dict[str, Translation], target: Language) -> Translation:
-    parts = [(start, known[attempt.text[start:end].rstrip()]) for start, end in attempt.parts]
-    if len(parts) == 1:
-        return parts[0][1]
-    moved = (
-        replace(part, links=tuple(link.moved(source=start) for link in part.links)) for start, part in parts
+    if len(attempt.parts) == 1:
+        return known[attempt.text]
+    clauses = [(start, attempt.text[start:end].rstrip()) for start, end in attempt.parts]
+    return join_clauses(
+        [_as_clause(known[text], text, start) for start, text in clauses], " " * target.uses_spaces
     )
-    return join_clauses(list(moved), " " * target.uses_spaces)
+
+
+def _as_clause(translation: Translation, source: str, start: int) -> Translation:
+    """A model makes a sentence of whatever it gets."""
+    text = translation.text.lstrip(", ")
+    links = tuple(link.moved(start, len(text) - len(translation.text)) for link in translation.links)
+    if source[0].islower() and text[:2].istitle():
+        text = text[0].lower()[0] + text[1:]
+    if source[-1] in ",，" and text[-1:] not in ",，、،":
+        text = text.rstrip(".。") + ","
+    return replace(translation, text=text, links=links)
 
 
 def with_links(outcomes: list[Outcome], wanted: list[bool], model: Model) -> list[Outcome]:

@@ -26,8 +26,10 @@ TYPED_TAB = regex.compile(r"(?<=\S)(?:[ \u00a0\u3000]{3,}+|\u3000{2})(?!\p{Ll})"
 # A stop inside a word, or after an abbreviation that the splitter does not know.
 INNER_STOP = regex.compile(
     r"\.(?:(?<=[A-Za-z\d]{3}\.)(?=[A-Z])"
-    r"|(?<=\b(?i:approx|ca|cf|ch|eqs?|est|excl|figs?|incl|max|min|para|pp?|refs?|resp|sect?|tab|al)\.)(?= [\d(]))"
+    r"|(?<=\b(?i:al|approx|ca|cf|eqs?|excl|figs?|incl|max|min|para|pp?|refs?|resp|sect?)\.)(?= [\d(]))"
 )
+# A model tends to copy a line that starts with a symbol.
+ORNAMENT = regex.compile(r"\s*(?:[\p{So}\p{Co}\ufe0f\u200d*†‡=>→⇒]+\s*|[-–—](?=\p{L}{2}))(?=\p{L})")
 STOPS = regex.compile(r"[.!?]")
 # A formula or a field that begins a sentence. At the start of a line, it could as well be a bullet.
 SUBJECT = regex.compile(rf"(?<=[.!?] +){OBJECT}+(?= \p{{Ll}})|^{OBJECT}+(?= (?:is|are|denotes) )")
@@ -46,6 +48,7 @@ def sentence_ranges(text: str, language: str) -> Iterator[tuple[int, int]]:
     for line in _unwrapped_lines(text):
         marker = LIST_MARKER.match(text, *line.span())
         offset = marker.end() if marker else line.start()
+        offset = ornament.end() if (ornament := ORNAMENT.match(text, offset, line.end())) else offset
         prose = text[offset : line.end()].replace("\n", " ")
         for boundary in sentencex.get_sentence_boundaries(base_of(language), prose):
             for sentence in stretch.finditer(prose, boundary["start_index"], boundary["end_index"]):

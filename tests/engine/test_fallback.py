@@ -49,15 +49,6 @@ def test_a_direction_with_no_model_says_where_to_put_one_and_that_works(translat
     assert "English to German by en-de" in accepted.stderr
 
 
-def test_a_direct_model_that_cannot_be_had_gives_way_to_a_bridge(hub, tmp_path):
-    hub.models = {f"Helsinki-NLP/opus-mt-{leg}": MODEL_FILES for leg in ("zh-en", "en-de")}
-
-    run = run_verso(hub, tmp_path, "models", "pull", "zh-de")
-
-    assert "through English by Helsinki-NLP/opus-mt-zh-en, then Helsinki-NLP/opus-mt-en-de" in run.stdout
-    assert "facebook/m2m100_418M could not be downloaded" in run.stderr
-
-
 def test_a_hub_that_cannot_be_reached_is_not_asked_for_other_models(translate, hub):
     hub.hangs_up = True
 

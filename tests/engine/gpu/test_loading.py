@@ -123,4 +123,5 @@ def test_a_full_card_is_not_blamed_on_the_model(card, odd_marian):
     card.buffer = failing(torch.OutOfMemoryError("CUDA out of memory"))
 
     with pytest.raises(EngineError, match=r"The GPU cannot take .* out of memory\. Stop other programs"):
-        load(odd_marian)
+        engine.load(str(odd_marian), "cuda", "float32")
+    assert engine.load(str(odd_marian)).kernels.device.type == "cpu"

@@ -48,7 +48,7 @@ def test_a_repeat_that_comes_from_different_words_is_no_loop():
 def test_a_dropped_clause_is_translated_by_itself():
     clauses = {
         "The committee met on Monday,": "Der Ausschuss tagte am Montag,",
-        "and nobody remembered the unpaid invoices afterwards.": "und niemand dachte danach an die offenen Rechnungen.",
+        "and nobody remembered the unpaid invoices afterwards.": "und alle vergaßen dann die Rechnungen.",
     }
 
     assert outcome(HALF | clauses, LONG) == (" ".join(clauses.values()), ())

@@ -16,6 +16,7 @@ def outcome(direction, text, written, **retries):
         ("en-de", "See section 3.5 now.", "Siehe jetzt Abschnitt 3.5."),
         ("en-de", "We have 2 cats.", "Wir haben zwei Katzen."),
         ("en-de", "Come at 3 p.m. today.", "Komm heute um 15 Uhr."),
+        ("en-de", "Come at 7:30 p.m. today.", "Komm heute um 19.30 Uhr."),
         ("en-de", "It was 05/31/2020 then.", "Es war damals der 31.05.2020."),
         ("en-de", "In the 1990s it rained.", "In den 90er Jahren regnete es."),
         ("en-de", "It cost £5m in all.", "Es kostete insgesamt 5 Mio. £."),
@@ -36,7 +37,6 @@ def test_a_number_may_be_written_in_the_target_language_s_way(direction, text, w
     [
         ("en-de", "It weighs 1,250 kg.", "Es wiegt 1,250 kg.", "Es wiegt 1.250 kg."),
         ("de-en", "Es wiegt 1,250 kg.", "It weighs 1,250 kg.", "It weighs 1.250 kg."),
-        ("en-de", "Call 471123 now.", "Ruf jetzt 47112 an.", "Ruf jetzt 471123 an."),
         ("en-de", "It cost 2 billion.", "Es kostete 2 Millionen.", "Es kostete 2 Milliarden."),
         ("zh-en", "投资3.5亿元。", "3.5 billion yuan were invested.", "350 million yuan were invested."),
         ("zh-en", "有3万人。", "There are 3 million people.", "There are 30,000 people."),
@@ -54,7 +54,7 @@ def test_a_number_whose_value_changed_is_put_right(direction, text, written, exp
 
 
 def test_a_converted_measure_is_translated_again_without_its_number():
-    retry = {"It is XQ miles away.": "Es ist XQ Meilen entfernt."}
+    retry = {"It is 137 miles away.": "Es ist 137 Meilen entfernt."}
 
     assert outcome("en-de", "It is 50 miles away.", "Es ist 80 km entfernt.", **retry) == (
         "Es ist 50 Meilen entfernt.",
@@ -64,3 +64,7 @@ def test_a_converted_measure_is_translated_again_without_its_number():
 
 def test_a_number_that_stays_lost_is_put_back_and_flagged():
     assert outcome("en-de", "See table 47.", "Siehe Tabelle.") == ("Siehe Tabelle 47.", ("number",))
+
+
+def test_a_number_that_stays_garbled_is_replaced_and_flagged():
+    assert outcome("en-de", "Call 471123 now.", "Ruf 47112 an.") == ("Ruf 471123 an.", ("number",))
