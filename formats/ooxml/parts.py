@@ -13,7 +13,7 @@ TEXT_RELATIONSHIPS = frozenset((
 TEMPLATE_RELATIONSHIPS = frozenset(("slideMaster", "slideLayout", "notesMaster", "handoutMaster"))
 SHEET_RELATIONSHIPS = frozenset((
     "drawing", "table", "threadedComment", "pivotTable", "pivotCacheDefinition", "pivotCacheRecords",
-    "slicer", "slicerCache", "timeline", "timelineCache", "ctrlProp",
+    "slicer", "slicerCache", "timeline", "timelineCache", "ctrlProp", "namedSheetView",
 ))  # fmt: skip
 
 

@@ -32,8 +32,10 @@ def note_embedded_objects(package: Package, parts: Iterable[str]) -> list[str]:
     return [EMBEDDED_NOTE] if any(link.kind in EMBEDDED for link in links) else []
 
 
-def replace_text(part: str, slot: Slot, segment: Segment, target: Target) -> Edit:
-    text = slot.read()
+def replace_text(part: str, slot: Slot, segment: Segment, target: Target) -> Edit | None:
+    """Text that comes back as it was keeps its language and its fonts."""
+    if (text := slot.read()).segment == segment:
+        return None
     text.write(segment, target)
     return Edit(part, slot.element, text.segment.text, segment.text)
 
@@ -47,10 +49,13 @@ def write_passages(
             by_part[part][index] = passage.segment
     edits = []
     for part, segments in by_part.items():
-        slots = find_slots(package.edit(part))
+        slots = find_slots(package.xml(part))
         # In order, so that a paragraph is read before the text boxes inside it change.
-        edits += [write(part, slots[index], segments[index], target) for index in sorted(segments)]
-    return list(filter(None, edits))
+        for index, segment in sorted(segments.items()):
+            if edit := write(part, slots[index], segment, target):
+                edits.append(edit)
+                package.edit(part)
+    return edits
 
 
 def _twin_scope(package: Package, part: str, owner: str, slot: Slot) -> Hashable:

@@ -32,7 +32,7 @@ SHEET_HOLDERS = ("worksheetSource", "rangeSet", "dataRef")
 TAGS = ["{*}" + name for name in (*FORMULA_ELEMENTS, *FORMULA_ATTRIBUTES, *SHEET_HOLDERS, "pivotSource")]
 PIVOT_SOURCE = re.compile(r"(\[[^\]]*\])?(.*)(![^!]*)", re.DOTALL)
 # Parts that may cite cells, but that are not rewritten.
-OPAQUE = re.compile(r"\.vml$|/(activeX|webextensions|revisions|externalLinks)/.*\.xml$", re.IGNORECASE)
+OPAQUE = re.compile(r"\.vml$|/(activeX|webextensions|revisions)/.*\.xml$", re.IGNORECASE)
 
 
 def choose_sheet_names(workbook: Workbook, proposed: Mapping[str, str]) -> dict[str, str]:
@@ -47,7 +47,9 @@ def choose_sheet_names(workbook: Workbook, proposed: Mapping[str, str]) -> dict[
         if old.casefold().replace("'", "") + "!" not in cited:
             others = (numbered(shorten(wanted, LONGEST_NAME - 7), number) for number in count(2))
             choices = chain([shorten(wanted, LONGEST_NAME)], others)
-            names[old] = next(new for new in choices if new.casefold() not in taken - {old.casefold()})
+            names[old] = next(
+                new for new in choices if new.casefold() == old.casefold() or new.casefold() not in taken
+            )
             taken.add(names[old].casefold())
     return names
 
@@ -91,7 +93,8 @@ def _follow(element: Element, sheets: Mapping[str, str], columns: Mapping[str, s
     before = element.items()
     for key in FORMULA_ATTRIBUTES.get(name, ()):
         if (formula := element.get(key)) and not _is_external(element):
-            element.set(key, rename(formula, sheets, columns))
+            mark = "#" * (name == "hyperlink" and formula.startswith("#"))
+            element.set(key, mark + rename(formula.removeprefix(mark), sheets, columns))
     if (new := sheets.get(unescape(element.get("sheet")).casefold())) and not _is_external(element):
         element.set("sheet", escape(new))
     return element.items() != before

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from math import inf
 
 from formats.ooxml.drawing.text_body import POINT
-from formats.ooxml.fitting.layout import UNCHANGED, Shrink
+from formats.ooxml.fitting.layout import UNCHANGED, Extent, Shrink
 from formats.ooxml.fitting.steps import READABLE, SMALLEST, first_that_fits
 from formats.ooxml.markup import ensure, name_of
 from formats.ooxml.slides.geometry import Box, free_height, free_width
 from formats.ooxml.slides.shapes import Shape
 
 SAFETY = 0.98  # Programs differ a little in where they break a line.
+LENIENCE = 1.1
 TOLERANCE = 1.0  # points
 
 
@@ -81,7 +82,7 @@ class Fit:
 def plan_fit(shape: Shape, original: Shape, page: Box | None, neighbours: list[Box]) -> Fit:
     """The room is never less than the source text took, whatever its author let it cover."""
     area = shape.text_area
-    had = original.extent(area.width)
+    had = _source_extent(original, area)
     has = shape.extent(area.width)
     if has.height <= had.height and has.width <= had.width and has.breaks_words <= had.breaks_words:
         return Fit(shape, area.width, had.height, may_grow=False)
@@ -98,6 +99,15 @@ def plan_fit(shape: Shape, original: Shape, page: Box | None, neighbours: list[B
         shrink = whole if whole and (is_label or whole >= READABLE) else shrink
     fit.shrink, fit.overflows = shrink or SMALLEST, shrink is None
     return fit
+
+
+def _source_extent(original: Shape, area: Box) -> Extent:
+    """A label that overflows only by this measure was one line for its author, and gets no second one."""
+    extent = original.extent(area.width)
+    if extent.wraps and extent.height > area.height + TOLERANCE:
+        lenient = original.extent(area.width * LENIENCE)
+        return extent if lenient.wraps else lenient
+    return extent
 
 
 def _find_room(shape: Shape, original: Shape, page: Box, neighbours: list[Box]) -> Fit:

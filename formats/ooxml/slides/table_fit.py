@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from math import inf
 
 from formats.ooxml.drawing.text_body import POINT, TextBody
 from formats.ooxml.fitting.layout import UNCHANGED, Block, Extent, Shrink, measure
@@ -12,6 +13,8 @@ from formats.ooxml.slides.inheritance import Inheritance
 from formats.ooxml.slides.shape_fit import SAFETY, TOLERANCE
 from formats.ooxml.slides.shapes import Shape
 
+MOST_GIVEN = 0.1  # of a full column's width, to a neighbour that needs it
+
 
 @dataclass
 class Cell:
@@ -21,6 +24,7 @@ class Cell:
     margins: float  # above and below
     rows: int
     column: int
+    columns: int
 
     @property
     def has_words(self) -> bool:
@@ -54,6 +58,7 @@ def fit_table(
     shape: Shape, original: Shape, inheritance: Inheritance, page: Box, neighbours: list[Box]
 ) -> bool:
     """Return whether it fits."""
+    _share_widths(shape, _read_rows(shape, inheritance, SAFETY))
     rows, had = _read_rows(shape, inheritance, SAFETY), _read_rows(original, inheritance, 1.0)
     room = free_height(shape.box.with_height(_height(had, UNCHANGED), 0), 0, page, neighbours)
     grown = [row for row, source_row in zip(rows, had, strict=True) if row.has_grown(source_row)]
@@ -75,6 +80,25 @@ def fit_table(
     if height > shape.box.height + TOLERANCE:
         shape.move(shape.box.with_height(height, 0))
     return shrink is not None
+
+
+def _share_widths(shape: Shape, rows: list[Row]) -> None:
+    """A column that is too narrow for a word takes width from those that can spare it."""
+    columns = list(shape.element.iter("{*}gridCol"))
+    slack: dict[int, float] = {}
+    for cell in (
+        cell for row in rows for cell in row.cells if cell.columns == 1 and cell.column < len(columns)
+    ):
+        longest = max((block.margin + word.width for block in cell.blocks for word in block.words), default=0)
+        unused = cell.width - measure(cell.blocks, inf).width
+        spare = min(cell.width - longest - TOLERANCE, max(unused, cell.width * MOST_GIVEN))
+        slack[cell.column] = min(slack.get(cell.column, inf), spare)
+    wanted = -sum(min(0, spare) for spare in slack.values())
+    offered = sum(max(0, spare) for spare in slack.values())
+    if moved := min(wanted, offered):
+        for index, spare in slack.items():
+            change = -spare * moved / (offered if spare > 0 else wanted)
+            columns[index].set("w", str(number(columns[index], "w") + round(change * POINT)))
 
 
 def _shrink_for_whole_words(rows: list[Row]) -> dict[int, Shrink]:
@@ -109,6 +133,9 @@ def _read_rows(shape: Shape, inheritance: Inheritance, safety: float) -> list[Ro
             if properties is not None and properties.get("vert", "horz") != "horz":
                 continue
             spanned = max(1, number(cell, "rowSpan", 1))
-            cells.append(Cell(body, body.blocks(), width / POINT * safety, margins / POINT, spanned, index))
+            span = number(cell, "gridSpan", 1)
+            cells.append(
+                Cell(body, body.blocks(), width / POINT * safety, margins / POINT, spanned, index, span)
+            )
         rows.append(Row(number(row, "h") / POINT, cells))
     return rows

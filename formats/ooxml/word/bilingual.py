@@ -8,7 +8,17 @@ from functools import partial
 
 from engine.text.segment import Segment
 from formats.base import Passage
-from formats.ooxml.markup import Element, attribute, child, discard, ensure, local_name, name_of, qualify
+from formats.ooxml.markup import (
+    Element,
+    ancestor,
+    attribute,
+    child,
+    discard,
+    ensure,
+    local_name,
+    name_of,
+    qualify,
+)
 from formats.ooxml.package import Package
 from formats.ooxml.passages import replace_text, write_passages
 from formats.ooxml.slots import Edit, Slot
@@ -42,11 +52,14 @@ def _add_translation(styles: Styles, part: str, slot: Slot, segment: Segment, ta
     if not isinstance(slot.dialect, WordDialect):  # Charts and diagrams have room for one language.
         is_source_text = name_of(source) in ("lvlText", "listItem")
         return None if is_source_text else replace_text(part, slot, segment, target)
-    if slot.read().segment == segment:
-        return None
     copy = deepcopy(source)
-    replace_text(part, Slot(copy), segment, target)
+    if not replace_text(part, Slot(copy), segment, target):
+        return None
     _strip(copy)
+    # Replies find a comment by the id of its last paragraph.
+    anonymous = copy if ancestor(source, "comment") is None else source
+    for key in [key for key in anonymous.attrib if local_name(key) in ("paraId", "textId")]:
+        del anonymous.attrib[key]
     _continue_from(source, copy, styles)
     _last_holder(source).addnext(copy)
     for control in copy.iterancestors("{*}sdt"):
@@ -55,8 +68,6 @@ def _add_translation(styles: Styles, part: str, slot: Slot, segment: Segment, ta
 
 
 def _strip(copy: Element) -> None:
-    for key in [key for key in copy.attrib if local_name(key) in ("paraId", "textId")]:
-        del copy.attrib[key]
     unwanted = list(copy.iter(*RANGE_EDGES, *("{*}" + name for name in ONCE_ONLY)))
     unwanted += [
         control for control in copy.iter("{*}sdt") if child(control, "sdtPr", "checkbox") is not None

@@ -3,7 +3,7 @@ from typing import Any
 
 import pptx
 from pptx.enum.shapes import MSO_SHAPE
-from pptx.util import Pt
+from pptx.util import Inches, Pt
 
 from tests.formats.ooxml.helpers import SLIDE, find, new_slide, respell, saved, translate
 
@@ -108,3 +108,15 @@ def test_the_user_is_told_where_text_cannot_fit(tmp_path: Path) -> None:
     translate(saved(deck, tmp_path), respell(lambda text: text * 40), notes=notes)
 
     assert "slide 1 " in notes[0]
+
+
+def test_a_column_too_narrow_for_a_word_takes_width_from_its_neighbour(tmp_path: Path) -> None:
+    deck, slide = new_slide()
+    table = slide.shapes.add_table(1, 2, 0, 0, Inches(3), Inches(0.5)).table
+    table.cell(0, 0).text, table.cell(0, 1).text = "Speed", "9"
+
+    result = translate(saved(deck, tmp_path), respell(lambda text: "Geschwindigkeiten"))
+
+    first, second = map(int, find(result, "//a:gridCol/@w", SLIDE))
+    assert first > Inches(2) and first + second == Inches(3)
+    assert not find(result, "//a:rPr/@sz", SLIDE)

@@ -145,3 +145,9 @@ def test_text_from_arabic_runs_left_to_right(tmp_path: Path) -> None:
 
     assert find(result, "//w:bidi/@w:val") == ["0"]
     assert names(find(result, "//w:rPr/*")) == ["b", "bCs", "lang"]
+
+
+def test_an_unchanged_translation_changes_no_byte(tmp_path: Path) -> None:
+    source = word_file(tmp_path, paragraph(run("Same "), run("text")))
+
+    assert read_parts(translate(source, lambda segment: segment, "zh")) == read_parts(source)

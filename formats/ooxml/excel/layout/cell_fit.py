@@ -45,26 +45,29 @@ class SheetFit:
     def fit(self, changes: Iterable[Change]) -> None:
         looks = ((change, self._look(change.cell)) for change in changes)
         shown = [(change, look) for change, look in looks if not look.fits_itself and self._room(change.cell)]
-        self._widen_columns(shown)
+        shortfalls = [self._shortfall(change, look) for change, look in shown]
+        self._widen_columns(shown, shortfalls)
         wrapping = []
-        for change, look in shown:
+        for (change, look), shortfall in zip(shown, shortfalls, strict=True):
             if look.wraps:
                 wrapping.append(change)
-            elif self._shortfall(change, look) > 0:
+            elif shortfall > 0 and self._shortfall(change, look) > 0:
                 self._merge_spill(change, look)
                 self._styles.wrap(change.cell.element)
                 wrapping.append(change)
         self._grow_rows(wrapping)
 
-    def _widen_columns(self, changes: list[tuple[Change, Look]]) -> None:
+    def _widen_columns(self, changes: list[tuple[Change, Look]], shortfalls: list[float]) -> None:
         extras: dict[int, float] = defaultdict(float)
         unwrapped: dict[int, list[float]] = defaultdict(list)
-        for change, look in changes:
+        for (change, look), shortfall in zip(changes, shortfalls, strict=True):
+            if shortfall <= 0 and not look.wraps:
+                continue
             cell, width = change.cell, self._room(change.cell)
             if width != self._sizes.width(cell.column, cell.column):
                 continue
-            if self._shortfall(change, look) <= min(max(width * MOST_GROWTH, SMALL_STEP), LARGEST_STEP):
-                extras[cell.column] = max(extras[cell.column], self._shortfall(change, look))
+            if shortfall <= min(max(width * MOST_GROWTH, SMALL_STEP), LARGEST_STEP):
+                extras[cell.column] = max(extras[cell.column], shortfall)
             if look.wraps and width < PROSE_WIDTH:
                 in_line = look._replace(wraps=False)
                 extra = self._width(change.translation, in_line) - width
