@@ -35,10 +35,11 @@ GERMAN = {
     "Data": "Tom's Daten",
     "Sum": "Summe",
     "Jan": "Jän",
-    "March 5, 2020": "5. März 2020",
+    "2020-03-05T10:00:00": "5. März, 10 Uhr",
     "Pear?": "Birne?",
     "Lem": "Zitr",
     "Other": "Andere",
+    "General": "Allgemein",
 }
 FRUITS = {"Apple", "Apricot", "Lemon", "Pear", "Pineapple"}
 # Each formula, with the source words that must stay for its sake.
@@ -84,7 +85,9 @@ CASES = {
     "LEN(OFFSET(A1,2,0))": {"Apricot", "Fruit"},
     "COUNTIF(States,Wanted)": {"Open", "open"},
     'MONTH(DATEVALUE(E3&" 1, 2020"))': {"Jan"},
-    "E4+1": {"March 5, 2020"},
+    "LEN(TEXT(C2,E5))": {"General"},
+    'LEN(INDIRECT("A"&C3))': FRUITS | {"Fruit"},
+    "E4+1": {"2020-03-05T10:00:00"},
 }
 
 
@@ -98,7 +101,9 @@ def build(path: Path, formula: str) -> None:
         workbook.add_worksheet("Other").write("C2", 100)
         columns = [{"header": name} for name in ("Fruit", "State", "Amount")]
         sheet.add_table("A1:C6", {"name": "Stock", "columns": columns, "data": ROWS})
-        sheet.write_column("E1", ['=IF(C2>0,"Open","Closed")', "=A4", "Jan", "March 5, 2020"])
+        sheet.write_column(
+            "E1", ['=IF(C2>0,"Open","Closed")', "=A4", "Jan", "2020-03-05T10:00:00", "General"]
+        )
         workbook.define_name("States", "=Data!$B$2:$B$6")
         workbook.define_name("Wanted", '="Open"')
         sheet.write_formula("G9", formula)

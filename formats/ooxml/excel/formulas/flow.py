@@ -175,7 +175,6 @@ class Reader:
         if name in functions.IGNORING:
             return NO_TEXT
         if name in functions.JOINING:
-            self.uses.converted |= flow if name == "TEXT" else NO_TEXT
             return flow | COMPUTED
         self.spell(flow)
         self.uses.names_sheets |= name in functions.NAMING_SHEETS or (name, len(arguments)) == ("ADDRESS", 5)

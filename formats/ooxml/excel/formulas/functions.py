@@ -28,7 +28,7 @@ CONVERTING = _names("""
 # These read the letters, and give a number.
 MEASURING = _names("CODE DATEDIF EXACT FIND FINDB LEN LENB NUMBERVALUE SEARCH SEARCHB UNICODE")
 # These show their arguments' text whole, so their result may follow the translation.
-JOINING = _names("CLEAN CONCAT CONCATENATE LOWER PROPER REPT TEXT TEXTJOIN TRIM UPPER")
+JOINING = _names("CLEAN CONCAT CONCATENATE LOWER PROPER REPT TEXTJOIN TRIM UPPER")
 # These give some of their arguments back unchanged.
 PASSING = {
     **dict.fromkeys(

@@ -6,8 +6,8 @@ from functools import partial
 from formats.ooxml.excel.areas import LAST_COLUMN, LAST_ROW, Area, read_area
 from formats.ooxml.excel.formulas import functions
 from formats.ooxml.excel.formulas.flow import Handler, Reader
-from formats.ooxml.excel.formulas.syntax import AREA, NOTHING, Node
-from formats.ooxml.excel.formulas.uses import NO_TEXT, Flow, Rule, Wildcards, areas_in
+from formats.ooxml.excel.formulas.syntax import AREA, NOTHING, Node, tokenise
+from formats.ooxml.excel.formulas.uses import COMPUTED, NO_TEXT, Flow, Rule, Wildcards, areas_in
 
 Arguments = tuple[Node, ...]
 ENDS_IN_AREA = re.compile(rf"!({AREA})$")
@@ -100,6 +100,12 @@ def _error_test(reader: Reader, arguments: Arguments) -> Flow:
     return NO_TEXT
 
 
+def _text(reader: Reader, arguments: Arguments) -> Flow:
+    reader.convert(arguments[:1])
+    reader.spell(reader.union(arguments[1:]))
+    return reader.flow(arguments[0]) | COMPUTED
+
+
 def _offset(reader: Reader, arguments: Arguments) -> Flow:
     start, down, across, height, width = _padded(arguments, 5)
     reader.convert(arguments[1:])
@@ -126,10 +132,23 @@ def _indirect(reader: Reader, arguments: Arguments) -> Flow:
     last = address.parts[-1] if address.kind == "join" else NOTHING
     if last.kind == "string" and len(arguments) == 1 and (found := ENDS_IN_AREA.search(last.text)):
         return frozenset(read_area(sheet, found[1]) for sheet in references.sheets)
+    if len(arguments) == 1 and (columns := _columns_with_any_rows(address)):
+        return references.area(columns, reader.rule.sheet)
     if reader.offers_choices and address.kind != "join":  # A list that depends on another is a named one.
         named = (rule for (_, name), rule in references.names.items() if not name.startswith("_xlnm."))
         return references.all_tables.union(*map(reader.analysis.name, named))
     return references.everything
+
+
+def _columns_with_any_rows(address: Node) -> Node | None:
+    """What `"Data!A2:C"&B1` may come to."""
+    if address.kind != "join" or address.parts[0].kind != "string":
+        return None
+    pieces = [part.text if part.kind == "string" else "1" for part in address.parts]
+    tokens = tokenise("".join(pieces))
+    if len(tokens) != 1 or tokens[0].kind != "area" or "!" in "".join(pieces[1:]):
+        return None
+    return tokens[0]._replace(text=re.sub(r"\$?[0-9]+", "", tokens[0].text))
 
 
 def _hyperlink(reader: Reader, arguments: Arguments) -> Flow:
@@ -163,6 +182,7 @@ HANDLERS: dict[str, Handler] = {
     "MATCH": _match,
     "OFFSET": _offset,
     "SWITCH": _switch,
+    "TEXT": _text,
     "UNIQUE": _unique,
     "VLOOKUP": partial(_table_lookup, across=False),
     "XLOOKUP": partial(_new_lookup, results=2),

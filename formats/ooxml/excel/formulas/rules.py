@@ -96,6 +96,7 @@ def _read_filter(element: Element, sheet: str, analysis: Analysis) -> None:
             value = unescape(test.get("val"))
             if name_of(test) == "filter":
                 uses.equated.add((frozenset([Literal(value)]), cells))
+                uses.converted.add(Literal(value))
             elif test.get("operator", "equal") in OPERATORS:
                 uses.equated.add((frozenset([Literal(value, FIXED)]), cells))
                 uses.sought[Wildcards()].add(Literal(value, FIXED))
@@ -143,6 +144,7 @@ def _read_validation(element: Element, sheet: Sheet, analysis: Analysis) -> list
             pieces = rule.phrases[0] = LIST_ITEM.split(unquote(rule.formula))
             rule.result = frozenset(map(Literal, pieces[1::2]))
             analysis.uses.listed.update(pieces[1::2])
+            analysis.uses.converted |= rule.result
         else:
             rule.result = Reader(analysis, rule, offers_choices=is_list).result()
         if is_list:
