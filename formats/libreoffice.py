@@ -18,6 +18,7 @@ MISSING = f"This file needs LibreOffice, which is not installed. Ask an administ
 SCRIPTING = "/org.openoffice.Office.Common/Security/Scripting"
 PROVIDERS = "/org.openoffice.ucb.Configuration/ContentProviders/Local/SecondaryKeys/Office/ProviderData"
 NETWORK_PROVIDERS = ("3", "4", "4a", "6", "12", "12a", "12b", "43", "999")  # HTTP, WebDAV, FTP, CMIS, GIO
+OBJECT_IMPORTS = ("MathTypeToMath", "WinWordToWriter", "ExcelToCalc", "PowerPointToImpress")
 SETTINGS = {
     # Even a blocked link is probed, so no provider may answer to a network address.
     **{(f"{PROVIDERS}/Provider{number}", "URLTemplate"): f"off{number}" for number in NETWORK_PROVIDERS},
@@ -27,6 +28,8 @@ SETTINGS = {
     (SCRIPTING, "MacroSecurityLevel"): "3",
     ("/org.openoffice.Office.Writer/Content/Update", "Link"): "2",  # never
     ("/org.openoffice.Office.Calc/Content/Update", "Link"): "1",  # never
+    # Embedded objects are carried over as they are.
+    **{("/org.openoffice.Office.Common/Filter/Microsoft/Import", name): "false" for name in OBJECT_IMPORTS},
     ("/org.openoffice.Office.Common/Misc", "UseLocking"): "false",
     ("/org.openoffice.Setup/Office", "ooSetupInstCompleted"): "true",  # or the profile is overwritten
 }
@@ -123,6 +126,8 @@ def _write_profile(user: Path, with_macro: bool) -> None:
 
 def _run(command: list[str], environment: dict[str, str], seconds: int) -> None:
     quiet = subprocess.DEVNULL
+    if watchdog := shutil.which("timeout"):  # for when this process is killed while it waits
+        command = [watchdog, "-s", "KILL", str(seconds + 5), *command]
     with subprocess.Popen(
         command, env=environment, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True
     ) as process:

@@ -17,9 +17,9 @@ DATA = re.compile(
     "|".join(
         [
             r"=.*|\{\s*\".*\}|\[\s*[\"{].*\]",  # formulas and JSON
-            r"(?i:true|false|null|nan|n/a)|NA|#[A-Z/0]+[!?]?",
+            r"(?i:true|false|null|nan|-?inf|n/a)|NA|#[A-Z/0]+[!?]?",
             # Codes, paths and names in code
-            r"(?=[!-~]*[\d_@\\])[!-~]+|[\w/:-]+(?:\.[a-z]\w*)+/?[!-~]*|[a-z]+(?:[A-Z][a-z]*)+",
+            r"(?!\d+-[a-z]{3})(?=[!-~]*[\d_@\\])[!-~]+|[\w/:-]++\.[a-z][!-~]++|[a-z]++(?:[A-Z][a-z]*+)++",
             r"[A-Z]{1,3}|[A-Z]{3} ?[-\d., ]+|[-\d., ]+ ?[A-Z]{3}",
             rf"(?i:\d+[ ./-]+{_MONTH}[ .,/-]+\d+|{_MONTH}[ .]+\d+,? \d+|[\d ./:-]+(?:[ap]m|utc|gmt))",
         ]

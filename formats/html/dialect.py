@@ -30,7 +30,8 @@ class HtmlDialect(Dialect):
         self._break = "<br/>" if is_xml else "<br>"
 
     def role(self, node: Node, among_text: bool) -> Role:
-        if node.name in elements.BLOCKS:
+        is_custom = "-" in node.name and node.name[0].isalpha()
+        if node.name in elements.BLOCKS or (is_custom and not among_text):
             return Role.BLOCK
         if node.name == "br":
             return Role.BREAK
@@ -88,10 +89,20 @@ class HtmlDialect(Dialect):
             for (_, before), (index, after) in pairwise(shown)
             if is_menu
             or (before.role is Role.BREAK and (after.role is Role.BREAK or not has_own_words))
-            or _are_separate_words(before, after)
+            or self._are_separate(before, after, has_own_words)
         ]
         for start, end in pairwise([0, *cuts, len(run)]):
             yield from self._look_inside(run[start:end])
+
+    def _are_separate(self, before: Node, after: Node, among_words: bool) -> bool:
+        """`<span>Home</span><span>About</span>` is not one word, nor one phrase if on two lines."""
+        if not (before.role is after.role is Role.STYLE):
+            return False
+        is_prose = among_words or (before.parent or before).name == "p"
+        if before.end != after.start and (is_prose or "\n" not in self.text[before.end : after.start]):
+            return False
+        last, following = before.text[-1:], after.text[:2]
+        return (last.islower() or last.isdigit()) and following.istitle() and following.isalpha()
 
     def _look_inside(self, run: Sequence[Node]) -> Iterator[Sequence[Node]]:
         """One element round all the text is entered if it is a link, or holds several paragraphs."""
@@ -125,11 +136,3 @@ def is_whole(run: Sequence[Node], parent: Node) -> bool:
     first = next(child for child in parent.children if child.has_text)
     last = next(child for child in reversed(parent.children) if child.has_text)
     return run[0].start <= first.start and last.end <= run[-1].end
-
-
-def _are_separate_words(before: Node, after: Node) -> bool:
-    """`<span>Home</span><span>About</span>` is not one word."""
-    if not (before.role is after.role is Role.STYLE and before.end == after.start):
-        return False
-    last, following = before.text[-1:], after.text[:2]
-    return (last.islower() or last.isdigit()) and following.istitle() and following.isalpha()

@@ -18,7 +18,7 @@ BLOCKS = ENDING_A_PARAGRAPH | _names(
 )
 # These stand in a sentence, but any words inside them are their own.
 ATOMS = _names("audio button canvas datalist iframe noscript object rt select svg template video")
-CODE = _names("code kbd math pre rp samp script style textarea tt var xml xmp")
+CODE = _names("code kbd math pre rp rt samp script style textarea tt var xml xmp")
 PLAIN_TEXT_ONLY = _names("desc option text title")
 
 _IN_CELL = _names("p li dd dt td th caption colgroup")

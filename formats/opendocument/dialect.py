@@ -2,27 +2,38 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from formats.opendocument.formulas import QuotedWords
 from formats.tagged.attributes import escape_text
 from formats.tagged.dialect import IDENTITY, Dialect, Follower
 from formats.tagged.tokens import Kind, Node, Role
 from formats.text.document import BESIDE
-from formats.text.inline import Atom, Leaf, Pairs, Text
+from formats.text.inline import Atom, Leaf, Pair, Pairs, Text
 from formats.text.splice import Copy
 
 PARAGRAPHS = ("text:p", "text:h")
-LABELS = ("svg:title", "svg:desc", "text:index-title-template")
-STYLES = ("text:span", "text:a", "text:meta")
+LABELS = (
+    "svg:title",
+    "svg:desc",
+    "text:index-title-template",
+    "presentation:header-decl",
+    "presentation:footer-decl",
+)
+SINGLES = ("text:meta", "text:ruby", "text:ruby-base", "loext:content-control")  # never cut in two
+STYLES = ("text:span", "text:a", *SINGLES)
 CHARACTERS = {"text:s": " ", "text:tab": "\t", "text:line-break": "\n"}
 CELLS = ("table:table-cell", "table:covered-table-cell")
-NOT_INLINE = ("draw:", "dr3d:", "office:", "text:note", "text:ruby")
+NOT_INLINE = ("draw:", "dr3d:", "office:", "text:note", "text:ruby-text")
 WHITE_SPACE = re.compile(r"\t|\n|(?<= ) +")
 MOST_SPACES = 500
 TEXT_ID = re.compile(r'\stext:id="[^"]*"')
 
 
 class OpenDialect(Dialect):
+    collapses_spaces = False  # LibreOffice Calc writes and shows runs of them.
+    spaces = re.compile(r"(?<! ) *+[\t\n][ \t\n]*")
+
     def __init__(self, text: str, quoted: QuotedWords) -> None:
         super().__init__(text)
         self._quoted = quoted
@@ -59,6 +70,12 @@ class OpenDialect(Dialect):
                 CHARACTERS[node.name] * (min(int(count[:9]), MOST_SPACES) if count.isdecimal() else 1), pairs
             )
         ]
+
+    def pair(self, node: Node) -> Pair:
+        pair = super().pair(node)
+        if node.name == "text:span":
+            return pair
+        return replace(pair, reopening=None if node.name in SINGLES else pair.reopening, required=True)
 
     def atom(self, node: Node, pairs: Pairs) -> Atom:
         is_half = node.name.endswith(("-start", "-end")) or node.name == "office:annotation"

@@ -19,6 +19,7 @@ from formats.text.splice import Edit
 
 MANIFEST = "META-INF/manifest.xml"
 BODY, STYLES = "content.xml", "styles.xml"
+EMBEDDED_NOTE = "Objects that other programs embedded are kept but not translated."
 QUOTED_NOTE = "Cells whose text a formula, a filter or a list of choices names are kept as they are."
 
 
@@ -29,6 +30,8 @@ class Part(Document):
         quoted = QuotedWords(text)
         paragraphs = find_paragraphs(self._root, OpenDialect(text, quoted))
         super().__init__(text, paragraphs)
+        if "<draw:object-ole" in text:
+            self.notes.append(EMBEDDED_NOTE)
         if quoted.was_found:
             self.notes.append(QUOTED_NOTE)
 

@@ -8,12 +8,13 @@ from math import ceil
 import regex
 from icu4py.breakers import LineBreaker
 
-from formats.text.lines import columns
+from formats.text.lines import UNSPACED, columns
 
 STOP = regex.compile(r"(?:[.!?…]+[\"'”’»“)]*(?: +|\Z)|[。！？]+[」”）]* *)")
 PAUSE = regex.compile(r"(?r)[.!?…,;:，、；：。！？–—][\"'”’»“)」]* *\Z")
-SMALL_WORD = regex.compile(r"(?r)(?<!\w)\p{Ll}{1,3} \Z")
-UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\u3001-\u303f\uff01-\uff60]")
+SMALL_WORD = regex.compile(r"(?r)(?<!\w)\p{Ll}{1,4} \Z")
+LABEL = regex.compile(r"(?:[B-HJ-Z]|\d+)\b")  # as in "model B"
+BREAKS_ANYWHERE = regex.compile(rf"{UNSPACED.pattern}|\p{{Thai}}")
 # What a place is worth, as a part of the mean length of a share.
 PAUSE_WORTH, SMALL_WORD_COST = 0.3, 0.12
 LINE_PAUSE_WORTH = 0.2
@@ -61,6 +62,7 @@ def _cut(text: str, ideals: Sequence[float], pause_worth: float) -> list[Range]:
     def cost(place: int, ideal: float) -> float:
         before = text[max(0, place - 6) : place]
         worth = pause_worth if PAUSE.search(before) else -SMALL_WORD_COST if SMALL_WORD.search(before) else 0
+        worth -= SMALL_WORD_COST if LABEL.match(text, place) else 0
         return abs(place - ideal) - worth * mean
 
     cuts = places
@@ -82,5 +84,5 @@ def _places(text: str) -> list[int]:
     return [
         end
         for end in ends
-        if end < len(text) and (text[end - 1] == " " or UNSPACED.search(text, end - 1, end + 1))
+        if end < len(text) and (text[end - 1] == " " or BREAKS_ANYWHERE.search(text, end - 1, end + 1))
     ]

@@ -117,11 +117,14 @@ class Subtitles(Document):
 
 
 def _chains(utterances: list[Utterance], text: str) -> Iterator[list[Utterance]]:
+    # Chinese subtitles and song lyrics often have no full stops at all, and a phrase to a cue.
+    has_stops = 10 * sum(bool(ENDS_SENTENCE.search(one.text)) for one in utterances) >= len(utterances)
     chain, length = list[Utterance](), 0
     for utterance in utterances:
         if chain:
             is_too_long = length > LONG_SENTENCE * (1 if chain[-1].text.endswith((",", ";", "，")) else 2)
-            if is_too_long or not _runs_on(chain[-1], utterance, text):
+            may_run_on = has_stops or utterance.text[:1].islower()
+            if is_too_long or not may_run_on or not _runs_on(chain[-1], utterance, text):
                 yield chain
                 chain, length = [], 0
         chain.append(utterance)

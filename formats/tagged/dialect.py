@@ -25,7 +25,8 @@ class Follower(NamedTuple):
 
 
 class Dialect:
-    collapses_spaces = True
+    collapses_spaces = True  # across tags
+    spaces = SPACES  # what reads as one space
 
     def __init__(self, text: str, kept_names: Container[str] = ()) -> None:
         self.text = text
@@ -56,7 +57,7 @@ class Dialect:
         if "\n" in text and not text.isascii():
             text = WRAP_IN_UNSPACED.sub("", text)
         return split_placeholders(
-            SPACES.sub(" ", text), PLACEHOLDER, lambda code: self._code(code, node), pairs
+            self.spaces.sub(" ", text), PLACEHOLDER, lambda code: self._code(code, node), pairs
         )
 
     def _code(self, code: str, node: Node) -> str:

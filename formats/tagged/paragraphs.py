@@ -53,7 +53,7 @@ class Paragraph:
                 self.leaves.append(Break(Copy(node.start, node.end), pairs))
             else:
                 for leaf in self._dialect.read_text(node, pairs):
-                    self._add(leaf, collapses=self._dialect.collapses_spaces and node.kind is Kind.TEXT)
+                    self._add(leaf, collapses=self._dialect.collapses_spaces)
 
     def _add(self, leaf: Leaf, collapses: bool) -> None:
         if isinstance(leaf, Text):

@@ -145,6 +145,8 @@ def nest(leaves: Sequence[Leaf], escape: Callable[[str], str], echo: bool = Fals
 
 
 def _shared(first: Pairs, second: Pairs) -> Pairs:
+    if not first or first == second:
+        return first
     return tuple(
         pair for pair, _ in takewhile(lambda both: both[0] is both[1], zip(first, second, strict=False))
     )
@@ -178,10 +180,14 @@ def _with_spaces_outside(leaves: Sequence[Leaf]) -> list[Leaf]:
 
 
 def _cut_at_edge_spaces(leaves: Sequence[Leaf]) -> Iterator[Leaf | str]:
+    """Several spaces keep their style, for they may be an underlined blank."""
     for leaf in leaves:
-        if isinstance(leaf, Text):
-            words = leaf.text.strip(" ")
-            before, _, after = leaf.text.partition(words) if words else (leaf.text, "", "")
-            yield from (before, Text(words, leaf.pairs), after) if words else (before,)
-        else:
+        if not isinstance(leaf, Text):
             yield leaf
+            continue
+        text = leaf.text
+        start = int(text[:1] == " " and text[1:2] != " ")
+        end = len(text) - (text[-1:] == " " and text[-2:-1] not in ("", " "))
+        yield text[:start]
+        yield Text(text[start:end], leaf.pairs) if start < end else ""
+        yield text[end:]

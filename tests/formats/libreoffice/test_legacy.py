@@ -78,6 +78,13 @@ def test_a_conversion_that_differs_from_the_first_is_refused(tmp_path):
         legacy.rebuild(Source(path), passages, "de", tmp_path / "out")
 
 
+def test_a_file_that_is_cut_short_is_refused(tmp_path):
+    path = converted(open_document(tmp_path, *ORIGINS[".doc"]), ".doc")
+    path.write_bytes(path.read_bytes()[:4000])
+
+    assert "damaged" in refusal(path)
+
+
 def test_without_libreoffice_the_message_says_how_to_install_it(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
 

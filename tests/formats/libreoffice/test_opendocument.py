@@ -27,6 +27,7 @@ def content(path):
         "<text:p><draw:frame><draw:text-box><text:p>@</text:p></draw:text-box><svg:desc>@</svg:desc></draw:frame></text:p>",
         "<text:deletion><text:p>gone</text:p></text:deletion><text:list><text:p>@</text:p></text:list>",
         '<text:p>@ <text:s text:c="2"/>@</text:p>',
+        "<text:p>@ <text:meta>@</text:meta></text:p><presentation:footer-decl>@</presentation:footer-decl>",
     ],
 )
 def test_only_the_words_change(tmp_path, body):

@@ -91,6 +91,8 @@ def test_an_element_that_is_cut_in_two_keeps_its_id_once(pages):
         ("<p><span class=a>Hel</span><span class=b>lo there</span></p>", ["Hello there"]),
         ("<p><span>One line</span><br><span>and another</span></p>", ["One line", "and another"]),
         ("<font>First part<br><br>Second part</font>", ["First part", "Second part"]),
+        ("<div>\n<span>Price</span>\n<b>Free today</b></div>", ["Price", "Free today"]),
+        ("<x-card>red</x-card> <x-card>blue</x-card>", ["red", "blue"]),
         ("<a href=x><h2>Title</h2>Teaser</a>", ["Title", "Teaser"]),
         ("<p>Ducks<sup><a href=#n>[1]</a></sup> swim</p>", ["Ducks swim"]),
         ("<p>我们今天\n  开会。</p>", ["我们今天开会。"]),

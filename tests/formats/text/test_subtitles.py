@@ -76,6 +76,10 @@ def test_speech_without_full_stops_is_cut_into_pieces(films):
     assert 1 < len(found) < 10
 
 
+def test_phrases_without_punctuation_or_case_stay_apart(films):
+    assert films.texts(srt("你去哪里", "我去学校")) == ["你去哪里", "我去学校"]
+
+
 def test_vtt_keeps_its_notes_settings_and_voices_and_escapes_text(films):
     vtt = "WEBVTT\n\nNOTE a remark\n\nintro\n00:01.000 --> 00:02.000 align:start\n<v Ann><c.loud>{}</c></v>\n"
 
