@@ -112,22 +112,38 @@ def timed(label: str, look_up: Callable[[str], object], texts: Sequence[str]) ->
 
 
 def best_scores(queries: Sequence[str], keys: list[str]) -> Iterator[float]:
+    """By brute force."""
     for query in queries:
         best = process.extractOne(memory_key(query), keys, scorer=fuzz.ratio, score_cutoff=SCORE_BANDS[0][0])
         yield best[1] if best else 0
 
 
-def measure(username: str, direction: Direction, stored: list[str], unseen: list[str]) -> None:
+def measure(
+    database: Path, username: str, direction: Direction, stored: list[str], unseen: list[str]
+) -> None:
+    from django.db import connection
+
     from accounts.models import User
     from corpus.lookup import Lookup
 
     click.echo(f"{direction.in_words}, {len(stored):,} entries")
     lookup = Lookup.for_user(User.objects.get(username=username), direction)
     known = [memory_key(text) for text in random.choices(stored, k=len(unseen))]
+    queries = [*unseen, *(edited(text, stored, direction.source) for text in known)]
+
+    def best_score(text: str) -> float:
+        return max((match.score for match in lookup.near_matches(text)), default=0)
+
+    with database.open("rb") as file:
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        timed("exact, starting uncached", lambda key: lookup.recall([key]), known)
+        timed("fuzzy, starting uncached", best_score, random.sample(queries, len(unseen)))
+        while file.read(1 << 20):  # into the system's cache
+            pass
+        connection.close()  # Closing the file ends this process's locks on it.
     assert all(timed("exact, present", lambda key: lookup.recall([key]), known))
     timed("exact, unseen", lambda text: lookup.recall([memory_key(text)]), unseen)
-    queries = [*unseen, *(edited(text, stored, direction.source) for text in known)]
-    found = timed("fuzzy", lambda text: max((m.score for m in lookup.near_matches(text)), default=0), queries)
+    found = timed("fuzzy", best_score, queries)
     outcomes = list(zip(found, best_scores(queries, list(map(memory_key, stored))), strict=True))
     for low, high in SCORE_BANDS:
         hits = [ours == best for ours, best in outcomes if low <= best < high]
@@ -137,7 +153,7 @@ def measure(username: str, direction: Direction, stored: list[str], unseen: list
 @click.command(help=__doc__)
 @click.argument("path", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--entries", default=1_000_000, show_default=True)
-@click.option("--queries", default=500, show_default=True, help="Of each kind.")
+@click.option("--queries", default=200, show_default=True, help="Of each kind.")
 @click.option("--languages", nargs=2, default=("en", "zh"), type=click.Choice(LANGUAGES), show_default=True)
 def main(path: Path, entries: int, queries: int, languages: tuple[str, str]) -> None:
     with TemporaryDirectory(prefix="verso-benchmark-") as home:
@@ -163,6 +179,7 @@ def run(
 
     django.setup()
     call_command("migrate", verbosity=0)
+    database = home / "verso.sqlite3"
     random.seed(0)
     random.shuffle(pairs)
     unseen, stored = pairs[:queries], enlarged(pairs[queries:], entries, direction)
@@ -171,10 +188,10 @@ def run(
         file = write_tmx(home / f"{username}.tmx", own, direction)
         click.echo(importer.submit(import_for, username, file).result())
         scrub_deleted_rows()
-        sizes = [each.stat().st_size / 1e6 for each in (file, home / "verso.sqlite3")]
+        sizes = [each.stat().st_size / 1e6 for each in (file, database)]
         click.echo("The TMX file is {:,.0f} MB, and the database {:,.0f} MB".format(*sizes))
         for side, way in enumerate([direction, Direction(direction.target, direction.source)]):
-            measure(username, way, [pair[side] for pair in own], [pair[side] for pair in unseen])
+            measure(database, username, way, [pair[side] for pair in own], [pair[side] for pair in unseen])
 
 
 if __name__ == "__main__":

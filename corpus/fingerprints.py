@@ -21,9 +21,9 @@ Hashes = NDArray[np.uint32]
 
 
 def exact_hashes(keys: Sequence[str], language: str) -> Hashes:
-    """(keys,)"""
+    """(keys,). They lie in a small range, and so in a part of the index that stays in the disk cache."""
     digests = (blake2b(f"{language} {key}".encode(errors="replace"), digest_size=4).digest() for key in keys)
-    return np.frombuffer(b"".join(digests), "<u4")
+    return np.frombuffer(b"".join(digests), "<u4") // BANDS
 
 
 def band_hashes(keys: Sequence[str], language: str) -> Hashes:

@@ -105,13 +105,13 @@ def near_matches(memory: Memory, text: str) -> list[Match]:
 
 
 def export(memory: Memory) -> Iterator[bytes]:
-    return tmx.write(tmx.Unit(entry.texts, entry.changed) for entry in _in_order(memory))
+    return tmx.write(_units(memory))
 
 
-def _in_order(memory: Memory) -> Iterator[MemoryEntry]:
+def _units(memory: Memory) -> Iterator[tmx.Unit]:
     """In short queries, for a slow download would else keep SQLite's log from being emptied."""
     for shelf in memory.ready_shelves:
-        last = -1
-        while part := list(shelf.entries.filter(pk__gt=last).order_by("id")[:ENTRIES_PER_QUERY]):
-            yield from part
-            last = part[-1].pk
+        rows, last = shelf.entries.order_by("id").values_list("id", "texts", "changed"), -1
+        while part := list(rows.filter(pk__gt=last)[:ENTRIES_PER_QUERY]):
+            yield from (tmx.Unit(texts, changed) for _, texts, changed in part)
+            last = part[-1][0]

@@ -16,6 +16,7 @@ MOST_WIDE_TITLE_ROWS = 3  # With more, they are terms, and what looks like a hea
 NUMBER = re.compile(r"[\W\d]+")
 CODE = re.compile(r"[^\s\d]*\d\S*")
 SHORT_TAG = re.compile(r"[a-z]{2}([-_][a-z]{2,4})?", re.IGNORECASE)
+ONE_HEADING = re.compile(r"[\w ()-]+")  # and not two, with a separator that has yet to be found
 BARE_TERM = Column(Role.TERM)
 ADD_A_HEADER = (
     "Head each column with its language, such as “English”, or a list of names with “Do not translate”."
@@ -61,6 +62,10 @@ def _as_header(row: Row, below: Sequence[Row], is_first: bool) -> list[Column] |
     if len(languages) > 1:
         return columns
     roles = {column.role for column, cell in zip(columns, row.cells, strict=True) if cell}
+    if [column.role for column in columns] == [Role.TERM] and all(len(other.cells) == 1 for other in below):
+        return (
+            [Column(Role.UNTRANSLATABLE)] if row.number == 1 and ONE_HEADING.fullmatch(row.cells[0]) else None
+        )
     # "Verso, do not translate" is an entry, and a title may say "Do not translate" too.
     is_list = Role.UNTRANSLATABLE in roles and (languages or roles <= {Role.UNTRANSLATABLE, Role.NOTE})
     is_title = len(row.filled) == 1 and _mostly([len(other.filled) > 1 for other in below])
@@ -128,6 +133,10 @@ def _check_is_no_header(first: Row) -> None:
     columns = {cell: column_for(cell) for cell in first.filled}
     named = [cell for cell, column in columns.items() if column.language not in ("", SOURCE, TARGET)]
     others = [cell for cell in columns if cell not in named]
+    if not named and {column.role for column in columns.values()} == {Role.TERM, Role.NOTE}:
+        raise DocumentRefused(
+            f"Row {first.number} heads terms and notes, but no translations: {quoted(others)}. {ADD_A_HEADER}"
+        )
     if len(named) == 1 and others:
         raise DocumentRefused(
             f"Row {first.number} names the language {quoted(named)}, but no second one that Verso knows: "

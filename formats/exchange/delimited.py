@@ -17,7 +17,7 @@ from formats.exchange.notes import Omissions
 from formats.exchange.tables import Table, filled_rows, open_table
 from formats.text.file import TextFile
 
-SEPARATORS = "\t;,|"
+SEPARATORS = "\t;,|，"
 SEPARATOR_LINE = re.compile(r'\s*"?sep=(.)"?[^\w\n]*\n', re.IGNORECASE)
 SAMPLE_CHARACTERS = 100_000
 FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")

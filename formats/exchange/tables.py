@@ -13,6 +13,7 @@ from formats.exchange.notes import Omissions, quoted
 
 YES = {"yes", "y", "x", "true", "1", "ja", "wahr", "oui", "vrai", "sí", "是", "✓", "✔"}
 NO = {"no", "n", "false", "0", "-", "nein", "falsch", "non", "faux", "否"}
+ONE_LIST = [Column(Role.UNTRANSLATABLE)]
 LOOKS_LIKE_A_PAIR = re.compile(r"\S\s*(?:=|->|→|: )\s*\S")
 
 
@@ -93,6 +94,8 @@ def open_table(rows: Iterator[Row]) -> Table | None:
         ]
         if unread:
             notes.append(f"Columns that name no language that Verso knows are left out: {quoted(unread)}.")
+        if header.columns == ONE_LIST and not says_untranslatable(row.cells[0]):
+            notes += _note_guess(header.columns, sample)
         return Table(header.columns, row, chain(sample[header.index + 1 :], rows), notes)
     columns = guess_columns(sample)
     return Table(columns, None, chain(sample, rows), _note_guess(columns, sample))

@@ -149,3 +149,12 @@ def test_a_wrong_request_is_explained_and_stores_nothing(client, settings, count
 
     assert (response.status_code, message in response.text) == (400, True)
     assert not Batch.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("layout", "keeps_source"), [("", False), ("translated", False), ("bilingual", True)]
+)
+def test_the_chosen_layout_reaches_the_file(client, layout, keeps_source):
+    batch = translated(client, ("a.txt", b"Table"), layout=layout)
+
+    assert unzip(client, batch)["a.de.txt"].split() == ["Table"] * keeps_source + ["Táablée"]

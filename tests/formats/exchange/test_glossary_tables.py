@@ -60,6 +60,16 @@ def test_a_table_reads_the_same_in_any_encoding(read, encoding):
     assert pairs(read("en;de\ninvoice;Rechnung\nsize, gross;Bruttogröße".encode(encoding))) == CLEAN
 
 
+@pytest.mark.parametrize("separator", [",", "，"])
+def test_a_table_from_chinese_windows_is_read(read, separator):
+    text = "英文,中文\ninvoice,发票\nneural network,神经网络".replace(",", separator)
+
+    assert pairs(read(text.encode("gbk")), "en", "zh") == [
+        ("invoice", "发票"),
+        ("neural network", "神经网络"),
+    ]
+
+
 def test_one_table_serves_every_direction_between_its_languages(read):
     file = read("English,中文,中文（繁體）,Français\nsoftware,软件,軟體,logiciel\nmouse,鼠标,,souris")
 
@@ -87,6 +97,7 @@ def test_a_tab_separated_term_may_start_with_a_quotation_mark(read):
     "text",
     [
         "Verso\nAcme Cloud",
+        "English\nVerso\nAcme Cloud",
         "Do not translate\nVerso\nAcme Cloud",
         "en,de,DNT\nVerso,,x\nAcme Cloud,Acme Cloud,yes\nhouse,Haus,no",
         "en,de\nVerso,do not translate\nAcme Cloud,DNT",
@@ -115,6 +126,7 @@ def test_whatever_is_left_out_is_reported(read):
         ("", "is empty"),
         ("en,de\n", "no terms to use"),
         ("en,da\nhouse,hus", "no second one that Verso knows: “da”"),
+        ("Term,Definition\nhouse,a building", "but no translations"),
         ("en,de\nhouse,Haus\nSmith, John,Schmidt", "Row 3 has 3 cells"),
         ('en,de\n"house,Haus\ntree,Baum', "Row 2 has a quotation mark"),
         ("a,b;c\nd,e;f", "sep=;"),
