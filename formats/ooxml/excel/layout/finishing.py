@@ -44,7 +44,7 @@ def finish_workbook(
     if target.right_to_left or is_right_to_left(" ".join(edit.original for edit in edits)):
         turned = [_turn(workbook, sheet, target) for sheet in worksheets]
         if 2 * sum(turned) > len(turned):  # The sheets share their formats.
-            styles.mirror()
+            styles.mirror(target.right_to_left)
     fit_drawings(package, workbook.main, edits, target)
 
 

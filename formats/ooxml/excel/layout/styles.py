@@ -85,13 +85,15 @@ class Styles:
 
         self._vary(cell, "font", change)
 
-    def mirror(self) -> None:
+    def mirror(self, right_to_left: bool) -> None:
         """Excel means the left by "left" in either direction."""
         for alignment in (child(format_, "alignment") for format_ in self._formats.values()):
             if alignment is not None:
                 alignment.attrib.pop("readingOrder", None)
                 if (side := alignment.get("horizontal", "")) in MIRRORED:
                     alignment.set("horizontal", MIRRORED[side])
+                elif right_to_left and side == "justify":  # or its last line would start at the left
+                    alignment.set("readingOrder", "2")
                 self._package.edit(self._part)
 
     def _vary(self, cell: Element, kind: str, change: Callable[[Element], None]) -> None:
