@@ -17,6 +17,7 @@ class Source:
     path: Path
     password: str = field(default="", repr=False)
     limits: Limits = field(default_factory=Limits)
+    pages: str = ""  # those of a PDF to translate, such as "1-3, 7, 10-"; empty for all
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,13 @@ from pathlib import Path
 
 import pikepdf
 import pymupdf
+from pymupdf import mupdf
 
 from formats.base import Source
 from formats.errors import DocumentRefused
 from formats.pdf.content.fonts import SourceFonts
+from formats.pdf.content.layers import Layers
+from formats.pdf.geometry import Box, Matrix
 
 DAMAGED = "The PDF is damaged and cannot be read. Export or download it again."
 TRUNCATED = "The PDF is damaged: it is cut short, as by a broken download. Export or download it again."
@@ -28,6 +31,17 @@ class Document:
     pages: list[pikepdf.Page]
     drawn: pymupdf.Document
     fonts: SourceFonts
+    layers: Layers
+
+    def view(self, index: int) -> tuple[Matrix, Box]:
+        """From a page's own coordinates to the view, and the view's bounds."""
+        # PyMuPDF's own `transformation_matrix` leaves out the crop box's corner on a rotated page.
+        page, matrix = self.drawn[index], mupdf.FzMatrix()
+        mupdf.pdf_page_transform(page._pdf_page(), mupdf.FzRect(mupdf.FzRect.Fixed_UNIT), matrix)
+        return (matrix.a, matrix.b, matrix.c, matrix.d, matrix.e, matrix.f), Box(*page.rect)
+
+    def page_objects(self, indexes: list[int]) -> dict[int, pikepdf.Object]:
+        return {index: self.pages[index].obj for index in indexes}
 
     def save(self, output: Path) -> None:
         self.objects.save(
@@ -49,7 +63,7 @@ def open_document(source: Source) -> Iterator[Document]:
             if drawn.needs_pass:
                 drawn.authenticate(source.password)
             readable = not drawn.is_encrypted and 0 < len(objects.pages) == drawn.page_count
-        except (pikepdf.PdfError, RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase) as error:
+        except (pikepdf.PdfError, RuntimeError, ValueError, mupdf.FzErrorBase) as error:
             raise DocumentRefused(DAMAGED if _has_end(source.path) else TRUNCATED) from error
         # Both libraries mend a cut file without a word, and give back what pages are left.
         if drawn.is_repaired and not _has_end(source.path):
@@ -58,7 +72,7 @@ def open_document(source: Source) -> Iterator[Document]:
             raise DocumentRefused(DAMAGED)
         fonts = SourceFonts(drawn)
         stack.callback(fonts.close)
-        yield Document(objects, list(objects.pages), drawn, fonts)
+        yield Document(objects, list(objects.pages), drawn, fonts, Layers(objects))
 
 
 def name_pages(indexes: list[int]) -> str:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from engine.text.segment import Segment, Span
 from formats.base import Extraction, Passage, Source
 from formats.errors import DocumentRefused
+from formats.page_ranges import chosen_pages, note_missing_pages
 from formats.pdf.content.fonts import UNKNOWN
 from formats.pdf.document import DAMAGED, name_pages, open_document
 from formats.pdf.labels import find_labels
@@ -36,7 +37,8 @@ def extract(source: Source) -> Extraction:
     blocks: list[Block] = []
     left: dict[str, list[int]] = defaultdict(list)
     with open_document(source) as document:
-        for index in range(len(document.pages)):
+        chosen = chosen_pages(source.pages, len(document.pages))
+        for index in chosen:
             try:
                 page = read_page(document, index)
                 found = [Block.of(page, at) for at, one in enumerate(page.paragraphs) if one.has_words]
@@ -49,13 +51,24 @@ def extract(source: Source) -> Extraction:
             if cause != "garbled":
                 blocks += found
         causes = [cause for cause in left if cause in REFUSALS]
-        if causes and (not blocks or sum(len(left[cause]) for cause in causes) == len(document.pages)):
-            raise DocumentRefused(REFUSALS[max(causes, key=lambda cause: len(left[cause]))])
+        if causes and (not blocks or sum(len(left[cause]) for cause in causes) == len(chosen)):
+            raise DocumentRefused(_refusal(left, causes, whole=len(chosen) == len(document.pages)))
         passages = _passages(blocks)
-        for number, label in enumerate(find_labels(document.objects)):
+        for name, label in find_labels(document, document.page_objects(chosen)).items():
             if (segment := Segment.of([Span(label.text)])).has_words:
-                passages.append(Passage({"label": number}, segment))
-    return Extraction(passages, [NOTES[cause].format(name_pages(pages)) for cause, pages in left.items()])
+                passages.append(Passage({"label": name}, segment))
+        missing = note_missing_pages(source.pages, len(document.pages))
+    return Extraction(passages, missing + _notes(left))
+
+
+def _notes(left: dict[str, list[int]]) -> list[str]:
+    return [NOTES[cause].format(name_pages(pages)) for cause, pages in left.items()]
+
+
+def _refusal(left: dict[str, list[int]], causes: list[str], whole: bool) -> str:
+    if whole:
+        return REFUSALS[max(causes, key=lambda cause: len(left[cause]))]
+    return " ".join(["None of the chosen pages can be translated.", *_notes(left), "Choose other pages."])
 
 
 def _why_unreadable(page: Page, blocks: list[Block]) -> str | None:

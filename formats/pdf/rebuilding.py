@@ -9,6 +9,10 @@ import pikepdf
 
 from formats.base import Layout, Passage, Source
 from formats.errors import DocumentRefused
+from formats.page_ranges import chosen_pages
+from formats.pdf.bilingual.alternating import alternate
+from formats.pdf.bilingual.spreads import spread
+from formats.pdf.bilingual.twins import make_twins
 from formats.pdf.content.marks import Mark
 from formats.pdf.content.removal import compressed, without
 from formats.pdf.document import DAMAGED, Document, name_pages, open_document
@@ -20,12 +24,14 @@ from formats.pdf.layout.page import read_page
 from formats.pdf.layout.rows import Rows
 from formats.pdf.passages import from_segment
 from formats.pdf.typeset.page import Part, SetPage, set_page, share_out
+from formats.pdf.writing.annotations import move_annotations
+from formats.pdf.writing.appearances import redraw
 from formats.pdf.writing.fonts import EmbeddedFonts
-from formats.pdf.writing.links import move_links
 from formats.pdf.writing.painter import Painter
 
 logger = logging.getLogger(__name__)
 
+ARRANGEMENTS = {Layout.BILINGUAL: spread, Layout.ALTERNATING: alternate}
 NOTES = {
     "failed": "Left as it was, because the translation could not be set: {}.",
     "tiny": "Some text had to be set very small to fit: {}.",
@@ -44,13 +50,22 @@ def rebuild(
     layout: Layout = Layout.TRANSLATED,
 ) -> list[str]:
     with open_document(source) as document:
-        labels = find_labels(document.objects)
-        for passage in passages:
-            if "label" in passage.place:
-                labels[passage.place["label"]].write(passage.segment.text)
+        chosen = chosen_pages(source.pages, len(document.pages))
+        arrange = ARRANGEMENTS.get(layout)
+        targets = make_twins(document, chosen) if arrange else document.page_objects(chosen)
+        fonts = EmbeddedFonts(document.objects)
         on_pages = [passage for passage in passages if "blocks" in passage.place]
-        noted = _translate_pages(document, on_pages, language)
-        if on_pages:
+        noted = _translate_pages(document, targets, on_pages, language, fonts)
+        labels = find_labels(document, targets)
+        for passage in passages:
+            if label := labels.get(passage.place.get("label", "")):
+                label.write(passage.segment.text, bilingual=bool(arrange))
+                if label.shown_by is not None:
+                    redraw(document, label.shown_by, passage.segment.text, language, fonts)
+        fonts.finish()
+        if arrange:
+            arrange(document, targets)
+        elif on_pages and 2 * len(chosen) > len(document.pages):
             document.objects.Root.Lang = pikepdf.String(language)
         try:
             document.save(output)
@@ -59,11 +74,16 @@ def rebuild(
     return [NOTES[cause].format(name_pages(pages)) for cause, pages in noted.items()]
 
 
-def _translate_pages(document: Document, passages: list[Passage], language: str) -> dict[str, list[int]]:
+def _translate_pages(
+    document: Document,
+    targets: dict[int, pikepdf.Object],
+    passages: list[Passage],
+    language: str,
+    fonts: EmbeddedFonts,
+) -> dict[str, list[int]]:
     starting: dict[int, list[Passage]] = defaultdict(list)
     for passage in passages:
         starting[passage.place["blocks"][0][0]].append(passage)
-    fonts = EmbeddedFonts(document.objects)
     pages: dict[int, Page] = {}  # this page, and those that its paragraphs run on to
     parts: dict[int, list[Part]] = defaultdict(list)
     noted: dict[str, list[int]] = defaultdict(list)
@@ -74,7 +94,7 @@ def _translate_pages(document: Document, passages: list[Passage], language: str)
                 parts[number].append(part)
             if parts[index]:
                 done = set_page(pages[index], parts[index])
-                _write(document, pages[index], parts[index], done, fonts)
+                _write(document, pages[index], targets[index], parts[index], done, fonts)
                 if done.has_tiny_text:
                     noted["tiny"].append(index)
         except Exception:
@@ -82,7 +102,6 @@ def _translate_pages(document: Document, passages: list[Passage], language: str)
             noted["failed"].append(index)
         pages.pop(index, None)
         parts.pop(index, None)
-    fonts.finish()
     return noted
 
 
@@ -103,12 +122,18 @@ def _share(
     return list(zip(numbers, share_out(pieces, paragraphs, language), strict=True))
 
 
-def _write(document: Document, page: Page, parts: list[Part], done: SetPage, fonts: EmbeddedFonts) -> None:
+def _write(
+    document: Document,
+    page: Page,
+    target: pikepdf.Object,
+    parts: list[Part],
+    done: SetPage,
+    fonts: EmbeddedFonts,
+) -> None:
     gone = {mark for part in parts for mark in part.paragraph.marks} | _covered_leaders(page, done)
     kept, resources = without(document.objects, page.content.canvas, gone)
     added = Painter(resources, fonts, page.to_view).paint(done.lines)
-    move_links(document, page, done.lines)
-    target = document.pages[page.index].obj
+    move_annotations(document, page, target, done.lines)
     target.Contents, target.Resources = compressed(document.objects, kept + added), resources
 
 

@@ -39,10 +39,7 @@ class State:
     rise: float = 0.0
 
 
-def read_content(
-    page: pikepdf.Page, to_view: Matrix, view: Box, fonts: SourceFonts, layers: Layers
-) -> Content:
-    canvas = Canvas(page.obj, page.obj.get("/Resources", {}), pikepdf.parse_content_stream(page))
+def read_content(canvas: Canvas, to_view: Matrix, view: Box, fonts: SourceFonts, layers: Layers) -> Content:
     content = Content(canvas, [], [], [])
     Interpreter(content, canvas, State(to_view, view), fonts, layers, ()).run()
     return content
@@ -255,8 +252,7 @@ class Interpreter:
             inner.clip = state.clip.clipped(Box(*map(float, shown.BBox)).through(inner.matrix))
             if "/Group" in shown:
                 inner.group_opacity = state.paint.opacity
-            resources = shown.get("/Resources", self.canvas.resources)
-            form = self.canvas.forms[index] = Canvas(shown, resources, pikepdf.parse_content_stream(shown))
+            form = self.canvas.forms[index] = Canvas.of(shown, self.canvas.resources)
             Interpreter(
                 self.content, form, inner, self.fonts, self.layers, (*self.callers, shown.objgen)
             ).run()

@@ -43,6 +43,11 @@ class Canvas:
     replaced_text: dict[int, list["Glyph"]] = field(default_factory=dict)  # under an /ActualText
     shapes: dict[int, "Shape"] = field(default_factory=dict)
 
+    @classmethod
+    def of(cls, owner: pikepdf.Object, borrowed: Any) -> "Canvas":
+        """It uses the `borrowed` resources if it has none."""
+        return cls(owner, owner.get("/Resources", borrowed), pikepdf.parse_content_stream(owner))
+
 
 @dataclass(eq=False, slots=True)
 class Glyph:
@@ -59,7 +64,7 @@ class Glyph:
     skip: float  # the TJ number that moves as far as this glyph does
     order: int
     underlined: bool = False
-    link: int | None = None  # an index into the page's annotations
+    annotations: tuple[int, ...] = ()  # the links and highlights over it, as indexes into the page's list
     twins: tuple["Glyph", ...] = ()  # copies beneath it, for a shadow or to look bold
 
     @property

@@ -25,6 +25,18 @@ def compressed(document: pikepdf.Pdf, data: bytes) -> pikepdf.Stream:
     return stream
 
 
+def copy_form(
+    document: pikepdf.Pdf, form: pikepdf.Object, data: bytes, resources: pikepdf.Dictionary
+) -> pikepdf.Stream:
+    """With other content. The form itself stays, because other pages may show it."""
+    stream = compressed(document, data)
+    for key, value in form.items():
+        if key not in ("/Length", "/Filter", "/DecodeParms"):
+            stream[key] = value
+    stream.Resources = resources
+    return stream
+
+
 def _changes(document: pikepdf.Pdf, canvas: Canvas, marks: set[Mark]) -> dict[int, Any]:
     """By instruction, what stands in its place: other instructions, or the edited copy of a form."""
     changes: dict[int, Any] = {}
@@ -39,19 +51,8 @@ def _changes(document: pikepdf.Pdf, canvas: Canvas, marks: set[Mark]) -> dict[in
             changes[index] = [_without_actual_text(canvas.instructions[index])]
     for index, form in canvas.forms.items():
         if inner := _changes(document, form, marks):
-            changes[index] = _copy_form(document, form, inner)
+            changes[index] = copy_form(document, form.owner, *_rewrite(form, inner))
     return changes
-
-
-def _copy_form(document: pikepdf.Pdf, form: Canvas, changes: dict[int, Any]) -> pikepdf.Stream:
-    """Other pages may show the same form."""
-    data, resources = _rewrite(form, changes)
-    stream = compressed(document, data)
-    for key, value in form.owner.items():
-        if key not in ("/Length", "/Filter", "/DecodeParms"):
-            stream[key] = value
-    stream.Resources = resources
-    return stream
 
 
 def _show_rest(instruction: Any, shown: list[Glyph | float], marks: set[Mark]) -> list[Any]:

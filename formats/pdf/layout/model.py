@@ -14,6 +14,7 @@ from formats.pdf.geometry import Box, Matrix, view_to_frame
 from formats.pdf.layout.surface import Surface
 
 Align = Literal["left", "centre", "right", "justify"]
+Anchor = tuple[int, int]  # a link or a highlight: its page, and its index among the annotations
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\u3000-\u303f\u30fc\uff00-\uffef]")
 RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 SENTENCE_END = regex.compile(r"[.!?:。！？：؟।][\p{Pe}\p{Pf}\"']*$")
@@ -29,7 +30,7 @@ class Style:
     opacity: float = 1.0
     scale: float = 1.0  # of the paragraph's size
     underlined: bool = False
-    link: tuple[int, int] | None = None  # a page, and an index into its annotations
+    anchors: tuple[Anchor, ...] = ()
 
 
 class Letters(NamedTuple):
@@ -45,7 +46,7 @@ class Inline:
     angle: float
     baseline: float
     shapes: list[Shape] = field(default_factory=list)
-    link: tuple[int, int] | None = None
+    anchors: tuple[Anchor, ...] = ()
 
     @cached_property
     def box(self) -> Box:

@@ -37,14 +37,14 @@ def read_line(line: Line, page: int, use: FontUse) -> None:
             glyph.matrix[:4],
             glyph.baseline,
             glyph.underlined,
-            glyph.link,
+            glyph.annotations,
             not glyph.twins,
         )
         style = styles.get(look) or styles.setdefault(look, _style(glyph, line, page))
         if glyph in spaced and previous:
             pieces.append(Letters(" ", _space_style(previous, style)))
         if glyph in fixed:
-            pieces.append(Inline([glyph], line.angle, line.baseline, link=style.link))
+            pieces.append(Inline([glyph], line.angle, line.baseline, anchors=style.anchors))
         elif glyph.text.strip(KASHIDA):
             pieces.append(Letters(glyph.text.replace("\u00ad", "-"), style))  # It is printed, so not soft.
     _give_bars(line, pieces)
@@ -109,13 +109,13 @@ def _style(glyph: Glyph, line: Line, page: int) -> Style:
         glyph.paint.opacity,
         1.0 if small_capital or raised or abs(scale - 1) < 0.1 else scale,
         glyph.underlined,
-        None if glyph.link is None else (page, glyph.link),
+        tuple((page, index) for index in glyph.annotations),
     )
 
 
 def _space_style(before: Piece, after: Style) -> Style:
     """A link or an underline does not take in the space at its edge."""
-    if isinstance(before, Inline) or before.style.underlined or before.style.link:
+    if isinstance(before, Inline) or before.style.underlined or before.style.anchors:
         return after
     return before.style
 

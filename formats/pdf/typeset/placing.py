@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from formats.pdf.content.marks import ASCENT, DESCENT
 from formats.pdf.geometry import Box
-from formats.pdf.layout.model import UNSPACED, Inline
+from formats.pdf.layout.model import UNSPACED, Anchor, Inline
 from formats.pdf.typeset.fitting import SetLine, SetParagraph
 from formats.pdf.typeset.shaping import Run
 
@@ -29,8 +29,8 @@ class Placed:
         return Box(self.x, top, self.x + self.width, bottom)
 
     @property
-    def link(self) -> tuple[int, int] | None:
-        return self.item.link if isinstance(self.item, Inline) else self.item.style.link
+    def anchors(self) -> tuple[Anchor, ...]:
+        return self.item.anchors if isinstance(self.item, Inline) else self.item.style.anchors
 
 
 def place(paragraph: SetParagraph) -> list[list[Placed]]:

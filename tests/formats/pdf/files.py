@@ -11,7 +11,7 @@ import pymupdf
 
 from engine.text.segment import Segment, Span
 from formats import pdf
-from formats.base import Passage, Source
+from formats.base import Layout, Passage, Source
 
 PROSE = [
     "The harbour was rebuilt after the great storm, and for many years it was the busiest on the whole "
@@ -70,6 +70,23 @@ def flowed_pdf(folder: Path, html: str, css: str = "", height: float = 300) -> P
     return folder / "source.pdf"
 
 
+def edited_pdf(folder: Path, edit: Callable[[pymupdf.Document], Any], *pages: str) -> Path:
+    """For what is easier to add with PyMuPDF: annotations, fields, bookmarks."""
+    document = pymupdf.open(drawn_pdf(folder, *pages))
+    edit(document)
+    document.save(folder / "edited.pdf")
+    return folder / "edited.pdf"
+
+
+def add_field(page: pymupdf.Page, name: str, kind: int, top: float = 300, **settings: Any) -> None:
+    widget = pymupdf.Widget()
+    widget.field_name, widget.field_type, widget.rect = name, kind, pymupdf.Rect(72, top, 222, top + 20)
+    widget.text_fontsize = 11
+    for key, value in settings.items():
+        setattr(widget, key, value)
+    page.add_widget(widget)
+
+
 def texts(path: Path) -> list[str]:
     return [passage.segment.text for passage in pdf.extract(Source(path)).passages]
 
@@ -79,9 +96,14 @@ def longer(text: str) -> str:
 
 
 def translate(
-    path: Path, change: Callable[[str], str] = longer, language: str = "de", password: str = ""
+    path: Path,
+    change: Callable[[str], str] = longer,
+    language: str = "de",
+    password: str = "",
+    layout: Layout = Layout.TRANSLATED,
+    pages: str = "",
 ) -> tuple[pymupdf.Document, list[str]]:
-    source, output = Source(path, password), path.with_name("output.pdf")
+    source, output = Source(path, password, pages=pages), path.with_name("output.pdf")
     extraction = pdf.extract(source)
     passages = [
         Passage(
@@ -92,7 +114,7 @@ def translate(
         )
         for passage in extraction.passages
     ]
-    notes = extraction.notes + pdf.rebuild(source, passages, language, output)
+    notes = extraction.notes + pdf.rebuild(source, passages, language, output, layout)
     return pymupdf.open(output), notes
 
 
