@@ -1,9 +1,12 @@
 """Text to token ids and back, with the place of each token in its text."""
 
 import re
+import unicodedata
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from sentencepiece import SentencePieceProcessor
@@ -16,6 +19,7 @@ UNKNOWN = "<unk>"
 START = "<s>"
 END = "</s>"
 PADDING = "<pad>"
+LEAST_LETTERS_OF_A_SCRIPT = 20
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -38,7 +42,20 @@ class Vocabulary:
     def encode(self, text: str) -> Tokenized:
         text = SURROGATE.sub("\ufffd", text)
         split, unknown = self.splitter.encode_as_offset_mapping(text), self.ids[UNKNOWN]
-        return Tokenized(text, [self.ids.get(piece, unknown) for piece in split["pieces"]], split["offsets"])
+        ids, spans = [], []
+        for piece, (start, end) in zip(split["pieces"], split["offsets"], strict=True):
+            # SentencePiece joins a run of rare letters into one piece. The vocabulary may have each alone.
+            if (
+                piece not in self.ids
+                and piece == text[start:end]
+                and all(letter in self.ids for letter in piece)
+            ):
+                ids += [self.ids[letter] for letter in piece]
+                spans += [(place, place + 1) for place in range(start, end)]
+            else:
+                ids.append(self.ids.get(piece, unknown))
+                spans.append((start, end))
+        return Tokenized(text, ids, spans)
 
 
 def read_splitter(path: Path) -> SentencePieceProcessor:
@@ -94,7 +111,17 @@ class Tokenizer(ABC):
         return tuple(gaps)
 
     def can_read(self, character: str) -> bool:
-        """SentencePiece joins a run of letters that it lacks into one piece, which no vocabulary has."""
-        if SURROGATE.match(character) or self._splitter.unk_id() in self._splitter.encode(character):
+        """A joint vocabulary also has the target language's letters and marks, which the model never read."""
+        if SURROGATE.match(character) or self._unknown in self.encode(character).ids:
             return False
-        return self._unknown not in self.encode(character).ids
+        if character.isascii() or self._splitter.unk_id() not in self._splitter.encode(character):
+            return True
+        return character.isalpha() and self._letters[_script(character)] >= LEAST_LETTERS_OF_A_SCRIPT
+
+    @cached_property
+    def _letters(self) -> Counter[str]:
+        return Counter(_script(piece) for piece in pieces_of(self._splitter) if len(piece) == 1)
+
+
+def _script(letter: str) -> str:
+    return unicodedata.name(letter, "").partition(" ")[0]

@@ -50,13 +50,29 @@ class Attempt:
         edits, places, shift = [], [], 0
         for pin, shown in zip(self.pins, self.shown, strict=True):
             new = self._dressed(pin, shown)
-            edits.append(Edit(pin.start, pin.end, new))
-            places.append((pin.start + shift, pin.start + shift + len(new.text)))
-            shift += len(new.text) - (pin.end - pin.start)
-        clean = clean_sentence(self.sentence.edited(edits), self.lost)
+            lead, trail = (
+                StyledText.plain(" " * self._touches(pin, side), new.style_at(0))
+                for side in (pin.start - 1, pin.end)
+            )
+            edits.append(Edit(pin.start, pin.end, lead + new + trail))
+            start = pin.start + shift + len(lead.text)
+            places.append((start, start + len(new.text)))
+            shift += len(edits[-1].new.text) - (pin.end - pin.start)
+        clean = clean_sentence(self.sentence.edited(edits), self.lost - set("".join(self.shown)))
         return clean, [
             (bisect_left(clean.origins, start), bisect_left(clean.origins, end)) for start, end in places
         ]
+
+    def _touches(self, pin: Pin, place: int) -> bool:
+        """Whether what replaces a word of Chinese would run into Latin letters or digits, as in 附录B."""
+        neighbour = self.sentence.text[place : place + 1] if place >= 0 else ""
+        is_replaced = pin.showing is not Showing.SOURCE and pin.kind is not Kind.COPY
+        return (
+            is_replaced
+            and neighbour.isascii()
+            and neighbour.isalnum()
+            and not self.sentence.text[pin.start : pin.end].isascii()
+        )
 
     def _dressed(self, pin: Pin, shown: str) -> StyledText:
         sentence, own = self.sentence, self.sentence[pin.start : pin.end]
@@ -132,4 +148,4 @@ def _numbers() -> Iterator[str]:
 
 def _names() -> Iterator[str]:
     """Two letters or more, since X alone is a Roman ten. No language has these words."""
-    return ("X" + "".join(rest) for length in count(1) for rest in product("QZJKWYGH", repeat=length))
+    return ("X" + "".join(rest) for length in count(1) for rest in product("KJWHGBFP", repeat=length))

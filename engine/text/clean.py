@@ -14,6 +14,10 @@ from engine.text.words import UNSPACED, Range
 
 TOKEN = regex.compile(rf"(?V1)[\w--[{UNSPACED}]]+|(?P<space>\s+)|\X")
 UNTIDY = regex.compile(rf"[{INVISIBLE}{LIGATURES}]|[^\s{OBJECT}]\p{{M}}+|\p{{Block=Hangul_Jamo}}+")
+# Forms stretch a Chinese word to fill a cell: 姓　　名.
+PADDING = regex.compile(
+    r"(?=[ \u00a0\u3000])(?<=(?<![\p{Han}\d])\p{Han})[ \u00a0\u3000]++(?=\p{Han}(?![\p{Han}\d]))"
+)
 ODD_SPACE = regex.compile(r"\s\s|[^\S ]|\A\s|\s\Z")
 OPERATOR = regex.compile(r"\p{Sm}\s*\Z")
 OPENING = regex.compile(r"[\p{Ps}\p{Pi}]")
@@ -57,7 +61,7 @@ def tidy(sentence: StyledText, lost: Set[str]) -> StyledText:
     text = "".join(
         PLAIN_MARKS[mark] if mark in PLAIN_MARKS and mark in lost else mark for mark in sentence.text
     )
-    return StyledText(text, sentence.marks).sub(UNTIDY, _tidied)
+    return StyledText(text, sentence.marks).sub(UNTIDY, _tidied).sub(PADDING, "")
 
 
 def _tidied(text: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import regex
 
 from engine.text.capitals import find_titled
+from engine.text.currency import restore_currency
 from engine.text.outcome import Outcome
 from engine.text.pins import Kind, Pin
 from engine.text.projection import project_styles, put_back
@@ -34,7 +35,8 @@ def finish(outcome: Outcome) -> StyledText:
     edits += [Edit(*where, NOTHING) for where in outcome.loops]
     links = outcome.links if attempt.clean.needs_links else None
     edits += [seal(edit) for edit in put_back(attempt.clean, styled.text, links)]
-    styled = typeset(styled.edited(edits), attempt.sentence.text, outcome.target)
+    styled = restore_currency(styled.edited(edits), attempt.sentence.text)
+    styled = typeset(styled, attempt.sentence.text, outcome.target)
     return (
         styled.edited(
             Edit(place, place + 1, sealed[mark.key])
@@ -97,7 +99,13 @@ def _content(pin: Pin, outcome: Outcome, style: int, place: int) -> StyledText:
     if pin.kind is Kind.COPY:
         return attempt.sentence[pin.start : pin.end]
     wanted = pin.wanted
-    if pin.kind is Kind.TERM and place == 0 and wanted.islower() and not attempt.sentence.text[0].islower():
+    if (
+        pin.kind is Kind.TERM
+        and place == 0
+        and wanted.islower()
+        and (len(wanted) > 3 or len(attempt.sentence.text) > 8)
+        and not attempt.sentence.text[0].islower()
+    ):
         wanted = wanted[0].upper() + wanted[1:]
     return StyledText.plain(wanted, style)
 

@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 import regex
+from icu4py.breakers import WordBreaker
 
 from engine.text.keys import VARIANTS, memory_key
 from engine.text.styled import OBJECT
-from engine.text.words import LETTER, WORD, Range
+from engine.text.words import LETTER, UNSPACED, WORD
 
 # Endings that a term's last word may take in the source, each with the letters that it replaces.
 ENDINGS = {
@@ -30,6 +32,11 @@ ENDINGS = {
 # In these, a case ending takes the place of a word's last vowel.
 CHANGING_VOWELS = {"cs", "el", "it", "pl", "ro", "ru", "uk"}
 LAST_VOWELS = regex.compile(r"(?<=\w{3})(?:[aeiouyáéíýăаеиоыьюяйіїєαηοάήό]{1,2}ς?)\Z")
+# Elsewhere a term must begin a word: "valid" is not in "invalid".
+JOINS_WORDS = {"ar", "de", "fa", "he", "ja", "ko", "nl", "sv", "th", "zh", "zh-Hant"}
+NO_PLURALS = {"news", "means", "goods", "does"}
+TITLED = regex.compile(r"\b\p{Lu}\p{Ll}+\b")
+MOST_DOUBTFUL_LENGTH = 2
 LEAST_STEM = 3
 LEAST_COMPOUND_PART = 4
 JOINTS = (OBJECT, "-", "‐", "‑")  # These match a space.
@@ -52,6 +59,7 @@ class Occurrence(NamedTuple):
     start: int
     end: int
     term: Term
+    is_inflected: bool
 
 
 class Glossary:
@@ -68,20 +76,47 @@ class Glossary:
     def find(self, text: str, language: str) -> Iterator[Occurrence]:
         """From the left, the longest term at each place."""
         words = _words(text) if self._terms else []
-        folded, index, is_shouted = [_fold(word[0]) for word in words], 0, text.isupper()
+        folded, index, is_shouted = [_fold(word[0]) for word in words], 0, _is_shouted(text)
         while index < len(words):
             found, length = None, 1
             for last in range(index, len(words)):
                 before, start, end = tuple(folded[index:last]), words[index].start(), words[last].end()
                 for form in _base_forms(folded[last], language):
                     if term := _best(self._terms.get((*before, form), []), text[start:end], is_shouted):
-                        found, length = Occurrence(start, end, term), last + 1 - index
+                        if not _cuts_a_word(text, start, end, language):
+                            found = Occurrence(start, end, term, form != folded[last] and language != "ko")
+                            length = last + 1 - index
                         break
                 if (*before, folded[last]) not in self._beginnings:
                     break
             if found:
                 yield found
             index += length
+
+
+def in_fitting_case(found: Occurrence, text: str, language: str) -> str:
+    """The term's translation. An entry's capital is dropped if it is only the habit of a list."""
+    source, target = found.term.source, found.term.target
+    if _is_shouted(text) and not source.isupper():
+        return target.upper()
+    is_habit = source[0].isupper() and text[found.start].islower() and language != "de"
+    return TITLED.sub(lambda word: word[0].lower(), target) if is_habit else target
+
+
+def _is_shouted(text: str) -> bool:
+    return all(letter.isupper() for letter in text if letter.isalpha())
+
+
+def _cuts_a_word(text: str, start: int, end: int, language: str) -> bool:
+    """轴 is no term in 轴承. A longer term is surer than the dictionary that finds the words."""
+    if end - start > MOST_DOUBTFUL_LENGTH or not regex.match(f"[{UNSPACED}]", text[start]):
+        return False
+    return not {start, end} <= _word_edges(text, language)
+
+
+def _word_edges(text: str, language: str) -> set[int]:
+    words = WordBreaker(text.encode(errors="replace").decode(), language)
+    return {0, *accumulate(map(len, words))}
 
 
 def _words(text: str) -> list[regex.Match[str]]:
@@ -94,7 +129,7 @@ def _fold(word: str) -> str:
 
 def _base_forms(word: str, language: str) -> Iterator[str]:
     yield word
-    for ending, own in ENDINGS.get(language, ()):
+    for ending, own in () if word in NO_PLURALS else ENDINGS.get(language, ()):
         if word.endswith(ending) and len(word) - len(ending) >= LEAST_STEM - (language == "ko"):
             yield word.removesuffix(ending) + own
 
@@ -112,12 +147,19 @@ def _best(terms: list[Term], written: str, is_shouted: bool) -> Term | None:
     return next(exact, None) or next((term for term in terms if is_shouted or not term.minds_case), None)
 
 
-def find_rendering(term: str, translation: str, language: str) -> Iterator[Range]:
-    """Where the translation has a term, in any case, perhaps inflected or in a compound."""
+def find_rendering(term: str, translation: str, language: str) -> Iterator[tuple[int, int, bool]]:
+    """Where the translation has a term, perhaps inflected or in a compound, and whether its case is right."""
     words = term.translate(VARIANTS).split()
     stems = [LAST_VOWELS.sub("", word) if language in CHANGING_VOWELS else word for word in words]
-    ending = rf"{LETTER}{{0,3}}"
-    pattern = rf"{ending}[\s-]".join(regex.escape(stem).replace("'", "['’]") for stem in stems)
-    if len(term) < LEAST_COMPOUND_PART and regex.fullmatch(rf"(?V1){LETTER}+", term) and language != "ko":
-        pattern = rf"(?<!{LETTER}){pattern}(?!{LETTER}{{2}})"
-    return (found.span() for found in regex.finditer(rf"(?V1i){pattern}", translation))
+    pattern = rf"{LETTER}{{0,3}}[\s-]".join(regex.escape(stem).replace("'", "['’]") for stem in stems)
+    if language == "en" and term.endswith("y"):
+        pattern = pattern[:-1] + "(?:y|ies)"
+    is_short = len(term) < LEAST_COMPOUND_PART and term.isascii()
+    if is_short or language not in JOINS_WORDS:
+        pattern = rf"(?<!{LETTER}){pattern}" + f"(?!{LETTER}{{2}})" * is_short
+    for found in regex.finditer(rf"(?V1i){pattern}", translation):
+        is_inner = (
+            translation[: found.start()][-1:].isalpha() and term[0].isupper() and language in JOINS_WORDS
+        )
+        lacks_capitals = found[0] != term and found[0].lower() == term.lower() and not term.islower()
+        yield *found.span(), is_inner or found[0].isupper() or not lacks_capitals

@@ -55,13 +55,15 @@ def locate(attempt: Attempt, translation: str, source: str, target: str) -> Loca
         if numbers
         else []
     )
-    spots |= {index: match and Spot(*match) for index, match in zip(numbers, matches, strict=True)}
+    for index, match in zip(numbers, matches, strict=True):
+        signed = attempt.pins[index].start < numbers[index].start  # What replaces it brings the sign.
+        spots[index] = match and Spot(match.start - (signed and rest[match.start - 1] in "-−"), *match[1:])
     return Located([spots[index] for index in range(len(attempt.pins))], surplus)
 
 
 def _spots(pin: Pin, shown: str, text: str, language: str) -> Iterator[Spot]:
     if pin.kind is Kind.TERM and pin.showing is not Showing.STAND_IN:
-        return (Spot(*where, stays=True) for where in find_rendering(pin.wanted, text, language))
+        return (Spot(*rendering) for rendering in find_rendering(pin.wanted, text, language))
     return (Spot(*where) for where in _copies(shown, text))
 
 

@@ -15,18 +15,10 @@ from engine.text.words import LETTER
 DIGITS = r"\d\d?(?::\d\d)+(?!\d)|\d{1,3}(?:[ \u00a0\u202f\u2009]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,'’٫٬]\d+)*"
 RUN = regex.compile(r"\d+")
 PLAIN_MARKS = str.maketrans("\u00a0\u202f\u2009'’٬٫", "      .")
-MYRIADS = {
-    "百": 2,
-    "千": 3,
-    "万": 4,
-    "十万": 5,
-    "百万": 6,
-    "千万": 7,
-    "亿": 8,
-    "十亿": 9,
-    "百亿": 10,
-    "千亿": 11,
-    "万亿": 12,
+MYRIADS = {"百": 2, "千": 3} | {
+    factor + myriad: power + more
+    for myriad, power in (("万", 4), ("亿", 8))
+    for factor, more in (("", 0), ("十", 1), ("百", 2), ("千", 3), ("万", 4))
 }
 MYRIADS |= {
     word.translate(str.maketrans("万亿", other)): power
@@ -41,7 +33,11 @@ OTHER_SCALES = {
 }
 MILLION = 10**6
 MOST_DIGITS = 15  # ICU formats doubles.
-MOST_SPELLED = 100
+# 千 also begins the names of units, such as 千伏, and 万 some nouns.
+NO_MYRIAD = regex.compile("[百千](?![万萬亿億元人名个個家户次美欧円])|[万萬][科用向能兆达一分]")
+MINUS = regex.compile(
+    r"(?r)(?:(?<![\w.,)%] ?)[-−]|(?<=\p{L} |\p{Han})[-−]|−|负|負|零下|minus |moins )\p{Sc}?\Z"
+)
 RANGE_SIGN = regex.compile(r"\s?(?:[-–—~～至到或]|to|or|bis|oder|à|ou|a|до)\s?\p{Sc}?")
 
 
@@ -53,6 +49,7 @@ class Number:
     value: Decimal | None  # with the scale; None for a date, a version and the like
     is_scaled: bool = False
     other_value: Decimal | None = None  # if a doubtful scale applies, as in 5m
+    is_negative: bool = False
 
     @property
     def values(self) -> set[Decimal]:
@@ -66,6 +63,7 @@ class Number:
 
 class Conventions:
     def __init__(self, language: str) -> None:
+        self.language = language
         self._locale = f"{language.replace('-', '_')}@numbers=latn"
         self._decimal_mark = self._format("number", 1.5)[1]
         mark = regex.escape(self._decimal_mark)
@@ -79,7 +77,7 @@ class Conventions:
             rf"({regex.escape(word)}){LETTER}*" if len(word) > 4 else rf"({regex.escape(word)})"
             for word in sorted(self._powers, key=len, reverse=True)
         )
-        ending = "(?![米克瓦卡帕分])" if self._counts_myriads else f"(?!{LETTER})"  # 千米 is a kilometre.
+        ending = "" if self._counts_myriads else f"(?!{LETTER})"
         self._number = regex.compile(rf"(?V1i)({DIGITS})(?:[ \u00a0-]?[多余餘]?(?|{words}){ending})?")
 
     def _format(self, style: str, value: float) -> str:
@@ -98,18 +96,10 @@ class Conventions:
         for found in self._number.finditer(text) if RUN.search(text) else ():
             number = self._read(found)
             before = numbers[-1] if numbers else None
-            if before and before.value and number.value and number.is_scaled:
-                if (
-                    before.is_scaled and before.end == number.start and before.value > number.value
-                ):  # 1億2000万
-                    numbers[-1] = replace(before, end=number.end, value=before.value + number.value)
-                    continue
-                scaled = before.value.scaleb(self._power(found[2]))
-                if scaled < number.value and RANGE_SIGN.fullmatch(
-                    text, before.end, number.start
-                ):  # 3 to 5 million
-                    numbers[-1] = replace(before, value=scaled, is_scaled=True)
-            numbers.append(number)
+            if before and number.is_scaled:
+                numbers[-1:] = _joined(before, number, self._power(found[2]), text)
+            else:
+                numbers.append(number)
         return numbers
 
     def _power(self, word: str) -> int:
@@ -117,12 +107,14 @@ class Conventions:
 
     def _read(self, found: regex.Match[str]) -> Number:
         digits = "".join(str(unicodedata.decimal(mark, mark)) for mark in found[1].translate(PLAIN_MARKS))
-        number = Number(*found.span(1), digits, self.value_of(digits))
+        minus = MINUS.search(found.string[max(0, found.start() - 12) : found.start()])
+        number = Number(*found.span(1), digits, self.value_of(digits), is_negative=bool(minus))
         if number.value is None or not found[2]:
             return number
         scaled = number.value.scaleb(self._power(found[2]))
         # An m may be metres, and the word for a thousand may begin the word for miles.
-        if not self._counts_myriads and (len(found[2]) == 1 or self._power(found[2]) == 3):
+        is_short = len(found[2]) == 1 or self._power(found[2]) == 3
+        if NO_MYRIAD.match(found.string, found.start(2)) if self._counts_myriads else is_short:
             return replace(number, other_value=scaled)
         return replace(number, end=found.end(), value=scaled, is_scaled=True)
 
@@ -140,22 +132,35 @@ class Conventions:
             style = f"number,::{'compact-long ' * is_round}precision-unlimited"
             return self._format(style, float(number.value)).replace("\u202f", "\u00a0").strip("\u200f")
         reading = self.value_of(number.digits)
-        is_label = reading is None and len(RUN.findall(number.digits)) == 2  # as in "Section 3.5"
-        if reading == number.value or (
-            is_label and number.value != Decimal("".join(filter(str.isdigit, number.digits)))
-        ):
+        may_be_label = (
+            reading is None
+            and number.value < 1000
+            and number.digits.count(".") == 1
+            and "," not in number.digits
+        )
+        if reading == number.value or may_be_label:
             return None
         decimals = "0" * -int(number.value.as_tuple().exponent)
         style = f"number,::.{decimals}" if decimals else "number"
         return self._format(style, float(number.value)).replace("\u202f", "\u00a0")
 
     def spellings(self, value: Decimal) -> list[str]:
-        """How its cardinal and ordinal words begin."""
-        if value > MOST_SPELLED or value != int(value):
+        """Its cardinal and its ordinal."""
+        if value != int(value) or value >= 10**MOST_DIGITS:
             return []
         words = [self._format(style, int(value)) for style in ("spellout", "spellout,%spellout-ordinal")]
-        words = [word.replace("\u00ad", "").replace("\u200b", "") for word in words]
-        return [word[: max(3, len(word) - 2)] for word in words] + ["两", "兩", "双", "雙"] * (value == 2)
+        return [word.replace("\u00ad", "").replace("\u200b", "").lower() for word in words]
+
+
+def _joined(before: Number, number: Number, power: int, text: str) -> list[Number]:
+    """1億2000万 is one number, and both ends of "3 to 5 million" are millions."""
+    if not (before.value and number.value):
+        return [before, number]
+    if before.is_scaled and before.end == number.start and before.value > number.value:
+        return [replace(before, end=number.end, value=before.value + number.value)]
+    if before.value.scaleb(power) < number.value and RANGE_SIGN.fullmatch(text, before.end, number.start):
+        return [replace(before, value=before.value.scaleb(power), is_scaled=True), number]
+    return [before, number]
 
 
 conventions = cache(Conventions)

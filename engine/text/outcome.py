@@ -95,6 +95,14 @@ class Outcome:
         return [flag for flag in found if found[flag]] + [FLAG_FOR_MISSING[pin.kind] for pin in self.missing]
 
     @property
+    def flags(self) -> list[Flag]:
+        """The faults, and any term that was written in for another form of it."""
+        pins = self.attempt.pins
+        return self.faults + [Flag.TERM] * any(
+            pin.is_inflected and pin.showing is not Showing.SOURCE for pin in pins
+        )
+
+    @property
     def gravity(self) -> int:
         return sum(GRAVITY[flag] for flag in self.faults)
 
@@ -114,9 +122,13 @@ def another_way(outcome: Outcome, readable: set[str]) -> Attempt | None:
         not outcome.has_failed and outcome.located.surplus
     )
     is_lossy = is_garbled or Flag.DROPPED in faults or lost_stand_in
+    # One number at a wrong scale may have passed for another, so all that have a scale are hidden.
+    doubted = [pin for pin in attempt.pins if Flag.NUMBER in faults and pin.number and pin.number.is_scaled]
     changed = replace(
         attempt,
-        pins=[_shown_otherwise(pin, readable) if pin in missing else pin for pin in attempt.pins],
+        pins=[
+            _shown_otherwise(pin, readable) if pin in (*missing, *doubted) else pin for pin in attempt.pins
+        ],
         numbered=attempt.numbered or lost_stand_in,
         lowered=attempt.lowered or Flag.UNTRANSLATED in faults,
         in_clauses=attempt.in_clauses or is_lossy,

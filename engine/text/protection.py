@@ -14,19 +14,25 @@ ADDRESS = r"""
     (?i:[a-z]{2,12}://|www\.|mailto:|doi:)[!-~\p{Latin}]*(?:[\p{Latin}\d/=\#_]|(?<=/[^\s(]*\([^\s()]+)\))
   | [\p{Latin}\d._+-]{1,64}@[\p{Latin}\d.-]+\.[A-Za-z]{2,}
 """
+# Of a domain or a file. Any short word would also take "pump.then", where a space is missing.
+ENDING = (
+    "com|org|net|edu|gov|int|info|io|eu|cn|de|fr|uk|jp|ru|(?:doc|xls|ppt|asp)x?|pdf|txt|md|rtf|od[tps]|[ct]sv|xml"
+    "|html?|css|js(?:on|p)?|ya?ml|toml|ini|cfg|conf|log|exe|dll|bat|sh|py|java|jar|php|sql|cpp|zip|tar|gz|png"
+    "|jpe?g|gif|svg|tiff?|mp[34]|dat|bin|tex"
+)
 NAME = r"[\w\-&&\p{ASCII}]"
 PATH = rf"""
     (?:[A-Za-z]:|%\w+%|\\|{IN_PATH}{{1,64}}+(?=\\\w))\\
         (?:{IN_PATH}+(?:\ [\p{{Lu}}(][\w()]*){{0,3}}\\)*{IN_PATH}*(?<!\.)
   | (?<![^\s(\["'“‘{UNSPACED}])(?:~|\.\.?)?/(?:{IN_PATH}+/)+{IN_PATH}*(?<!\.)
-  | (?:{NAME}{{1,64}}+[./]){{0,8}}{NAME}{{2,64}}+\.[a-z][a-z\d]{{1,4}}(?:/{IN_PATH}+)*(?<!\.)(?!{IN_NAME})
+  | (?:{NAME}{{1,64}}+[./]){{0,8}}{NAME}{{2,64}}+\.(?:{ENDING})(?:/{IN_PATH}+)*(?<!\.)(?!{IN_NAME})
 """
 PLACEHOLDER = r"""
     [$#%]?\{{1,3}[^{}\n\ufffc]{0,60}\}{1,3} | </?[A-Za-z][\w:.-]{0,40}/?> | %[A-Z_]{2,40}% | \$[A-Z_]{3,40}\b
   | %(?:\d\$|\(\w{1,40}\))?[-+#]?\d{0,2}(?:\.\d)?l{0,2}[sdifuxXg@](?![A-Za-z]) | %\d(?!\d)
 """
 IDENTIFIER = r"""
-    (?a:_*[A-Za-z\d]+(?:_+[A-Za-z\d]+)+_* | [a-z]{2,}(?:[A-Z][a-z\d]+)+
+    (?a:_{0,2}[A-Za-z\d]+(?:_{1,2}[A-Za-z\d]+)+_{0,2} | [a-z]{2,}(?:[A-Z][a-z\d]+)+
       | \w[\w.]{0,64}(?=\(\)) | [A-Z]\w{2,64}(?:\.[A-Z]\w{2,64})+ | --[a-z][a-z-]*[a-z])(?:\(\))?
 """
 # Capitals and digits, as in M8x20 or AB-1234/5, but no word, as in 10-YEAR.
@@ -44,7 +50,16 @@ CODE = regex.compile(
 HINT_OF_OPAQUE = regex.compile(r"[@\\/{<%$_]|\w\.\w|[a-z][A-Z]|\(\)|--|:\w")
 LEAST_HIDDEN_CODE = 6  # A shorter one, such as CO2 or A4, means something to the model.
 # An object with room on both sides is a word of its sentence: a field, a formula, a picture of a key.
-WORD_OBJECT = regex.compile(rf"(?<![^\s\p{{Ps}}\p{{Pi}}\"]){OBJECT}+(?![\w{OBJECT}])")
+# Chinese leaves no room, but the words beside it tell.
+WORD_OBJECT = regex.compile(
+    rf"(?<![^\s\p{{Ps}}\p{{Pi}}\"]){OBJECT}++(?!\w)"
+    rf"|(?<=[图圖表式第共]|其中|附录|等于){OBJECT}++|(?<![\w{OBJECT}]){OBJECT}++(?=[为是]|表示)"
+)
+# A number that names something, and is no decimal.
+LABEL = regex.compile(
+    r"(?:(?i:\b(?:section|chapter|clause|article|version|release|figure|table|fig\.|abschnitt|kapitel|abb\.))|§|[图表第])"
+    r" ?\K\d+(?:\.\d+)+|(?<=\[)\d+(?:,\d+)+(?=\])"
+)
 WORD_LIKE = regex.compile(rf"(?V1){IN_NAME}+(?:['’-]{IN_NAME}+)*\p{{No}}*|\p{{L}}")
 ASCII_CODE = regex.compile(r"(?<![!-~])[(\"']*+\K[!-~]*[^\s.,;:!?)\"'\P{ASCII}]")
 
@@ -59,6 +74,25 @@ def find_opaque(text: str) -> list[Range]:
 def find_codes(text: str) -> Iterator[Range]:
     """Part numbers and symbols."""
     return (found.span() for found in CODE.finditer(text) if not found[0].replace(".", "").isdigit())
+
+
+def find_labels(text: str) -> Iterator[Range]:
+    return (found.span() for found in LABEL.finditer(text))
+
+
+def whole_words(text: str, ranges: list[Range]) -> list[Range]:
+    """With the letters and digits that cling to them. Ranges that touch become one."""
+    whole: list[Range] = []
+    for start, end in sorted(ranges):
+        while start and text[start - 1].isascii() and text[start - 1].isalnum():
+            start -= 1
+        while end < len(text) and text[end].isascii() and text[end].isalnum():
+            end += 1
+        if whole and start <= whole[-1][1]:
+            start, earlier_end = whole.pop()
+            end = max(end, earlier_end)
+        whole.append((start, end))
+    return whole
 
 
 def find_word_objects(text: str) -> Iterator[Range]:

@@ -31,12 +31,13 @@ QUOTES = {
     "fr": ("«\u00a0", "\u00a0»"),
     "sv": ("”", "”"),
 }
-QUOTE = regex.compile(r"[„«][ \u00a0]?|[ \u00a0]?»|[“”「」]|(?<!\d)\"|\"(?<=\".*\")")
+QUOTE = regex.compile(r"[„«][ \u00a0]?|[ \u00a0]?»|[“”「」\"]")
 SET_QUOTE = regex.compile("[“”„«»「」]")
 # A stop after a short word may belong to an abbreviation.
 ADDED_STOP = regex.compile(rf"(?<=\w{{5}}|{WIDE}|[){OBJECT}])[.。]\Z")
 FRAGMENT_END = regex.compile(rf"[\w)）{OBJECT}]\Z")
-FIRST_LETTER = regex.compile(r"\A\p{Ll}(?=\p{Ll}*\b)")
+FIRST_WORD = regex.compile(r"\p{Ll}{4,}\b|\p{Ll}+(?= \p{L})")  # A short one alone may be a unit.
+FIRST_LETTER = regex.compile(r"\A.")
 SHARP_S = regex.compile("ẞ")
 
 
@@ -45,32 +46,47 @@ def typeset(styled: StyledText, source: str, language: str) -> StyledText:
     base = base_of(language)
     if FRAGMENT_END.search(source):
         styled = styled.sub(ADDED_STOP, "")
-    if source[0].isalpha() and not source[0].islower():
+    first = FIRST_WORD.match(styled.text)
+    if (
+        first
+        and first[0] not in source
+        and source[0].isalpha()
+        and not source[0].islower()
+        and base not in FULL_WIDTH
+    ):
         styled = styled.sub(FIRST_LETTER, str.title)
     if base in FULL_WIDTH or SET_QUOTE.search(source):  # An author's straight quotes stay straight.
         styled = _set_quotes(styled, language)
     if base in FULL_WIDTH:
         return styled.sub(NARROW_MARK, lambda mark: mark.translate(FULL_WIDTH[base])).sub(SPARE_SPACE, "")
-    if WIDE_MARK.search(styled.text):
-        styled = styled.sub(WIDE_MARK, NARROW.__getitem__).sub(LEFT_SPACE, "")
+    styled = narrow(styled)
     if base in ("ar", "fa"):
         return styled.sub(ARABIC_MARK, lambda mark: mark.translate(ARABIC))
     return styled.sub(FRENCH_GAP, "\u00a0") if base == "fr" else styled.sub(SHARP_S, "SS")
 
 
+def narrow(styled: StyledText) -> StyledText:
+    """Without the full-width marks of a Chinese or Japanese source."""
+    if not WIDE_MARK.search(styled.text):
+        return styled
+    return styled.sub(WIDE_MARK, NARROW.__getitem__).sub(LEFT_SPACE, "")
+
+
 def _set_quotes(styled: StyledText, language: str) -> StyledText:
-    """A quotation may run over several sentences, so an odd mark is judged by what stands before it."""
-    quotes, text, edits = list(QUOTE.finditer(styled.text)), styled.text, []
-    for index, quote in enumerate(quotes):
-        before = text[: quote.start()][-1:]
-        if len(quotes) % 2 == 0 and base_of(language) in FULL_WIDTH:
-            closes = index % 2 == 1
+    """A quotation may run over several sentences, so a mark is judged by what stands around it."""
+    text, edits, is_open = styled.text, [], False
+    for quote in QUOTE.finditer(text):
+        before, mark = text[max(0, quote.start() - 1) : quote.start()], quote[0].strip()
+        if mark == '"' and before.isdigit() and not is_open:  # inches
+            continue
+        if mark in "„«「»」":
+            closes = mark in "»」"
+        elif base_of(language) in FULL_WIDTH:
+            closes = is_open or quote.end() == len(text) or before in tuple("。！？.!?")
         else:
-            closes = quote[0][-1] in "»」" or not (
-                quote[0][0] in "„«「" or before in "([:：" or before.isspace()
-            )
-        mark = QUOTES.get(language, ("“", "”"))[closes]
-        edits.append(Edit(*quote.span(), StyledText.plain(mark, styled.style_at(quote.start()))))
+            closes = not (before in "([:：" or before.isspace())
+        is_open, new = not closes, QUOTES.get(language, ("“", "”"))[closes]
+        edits.append(Edit(*quote.span(), StyledText.plain(new, styled.style_at(quote.start()))))
     return styled.edited(edits)
 
 

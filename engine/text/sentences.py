@@ -6,6 +6,7 @@ import regex
 import sentencex
 
 from engine.languages import base_of
+from engine.text.clean import PADDING
 from engine.text.protection import find_opaque
 from engine.text.styled import OBJECT
 
@@ -31,19 +32,26 @@ INNER_STOP = regex.compile(
 # A model tends to copy a line that starts with a symbol.
 ORNAMENT = regex.compile(r"\s*(?:[\p{So}\p{Co}\ufe0f\u200d*†‡=>→⇒]+\s*|[-–—](?=\p{L}{2}))(?=\p{L})")
 STOPS = regex.compile(r"[.!?]")
-# A formula or a field that begins a sentence. At the start of a line, it could as well be a bullet.
-SUBJECT = regex.compile(rf"(?<=[.!?] +){OBJECT}+(?= \p{{Ll}})|^{OBJECT}+(?= (?:is|are|denotes) )")
+# A formula or a field that begins or ends a sentence. At the start of a line, it could as well be a bullet.
+EDGE_WORD = regex.compile(
+    rf"(?={OBJECT})(?:(?<=[.!?] +){OBJECT}+(?= \p{{Ll}})"
+    rf"|(?<=^|。){OBJECT}+(?= (?:is|are|denotes) |[为是]|表示)"
+    rf"|(?<=\b\p{{Ll}}{{2,4}} |\p{{Han}}[图表式]){OBJECT}+\Z)"
+)
 LIST_MARKER = regex.compile(
     r"\s*(?:(?:[-–—*•·▪●○■□◦‣]|\(?(?:\d{1,3}(?:\.\d{1,3})*|[a-z]|[ivx]{1,5}|[IVX]{1,5})[.)]|[A-Z]\)|\([A-Z]\)"
     r"|\[\d{1,3}\]|\d{1,2}(?:\.\d{1,2})+(?= +\p{Lu}\p{Ll}))(?:\s+|$)"
-    r"|(?:[•·▪●○■□◦‣①-⑳]|\d{1,2}、|[(（]\d{1,2}[)）]|\d{1,2}[.．)）](?=\p{Han}))\s*)"
+    r"|(?:[•·▪●○■□◦‣①-⑳]|\d{1,2}、(?!\d{1,2}(?!\d))|[(（]\d{1,2}[)）]|\d{1,2}[.．)）](?=\p{Han}))\s*)"
 )
 
 
 def sentence_ranges(text: str, language: str) -> Iterator[tuple[int, int]]:
     """Where each sentence starts and ends, without list markers, or spaces and objects at its edges."""
-    text = TYPED_TAB.sub(lambda spaces: "\t" * len(spaces[0]), _without_false_stops(text))
-    text = SUBJECT.sub(lambda objects: "X" * len(objects[0]), text).replace(OBJECT, " ")
+    text = TYPED_TAB.sub(
+        lambda spaces: "\t" * len(spaces[0]),
+        _without_false_stops(PADDING.sub(lambda spaces: "x" * len(spaces[0]), text)),
+    )
+    text = EDGE_WORD.sub(lambda objects: "X" * len(objects[0]), text).replace(OBJECT, " ")
     stretch = THAI_STRETCH if language == "th" else STRETCH
     for line in _unwrapped_lines(text):
         marker = LIST_MARKER.match(text, *line.span())

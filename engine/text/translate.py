@@ -18,7 +18,7 @@ from engine.text.keys import memory_key
 from engine.text.outcome import Outcome
 from engine.text.pins import Kind, Showing, find_pins
 from engine.text.protection import lost_characters
-from engine.text.punctuation import respace
+from engine.text.punctuation import narrow, respace
 from engine.text.remembered import dress
 from engine.text.rounds import translate_carefully
 from engine.text.segment import Segment
@@ -82,7 +82,7 @@ def translate_segments(
             attempts[place] = attempt
     outcomes = translate_carefully(list(attempts.values()), model, source, target)
     for place, outcome in zip(attempts, outcomes, strict=True):
-        flags = outcome.faults
+        flags = outcome.flags
         results[place] = (
             Result(None, flags, 0.0)
             if outcome.has_failed
@@ -130,8 +130,13 @@ def _without_model(attempt: Attempt, source: Language, target: Language) -> Resu
     """The result for a sentence that a model would only harm."""
     text, terms = attempt.sentence.text, [pin for pin in attempt.pins if pin.kind is Kind.TERM]
     outside = blank(text, ((pin.start, pin.end) for pin in attempt.pins if pin.kind is not Kind.NUMBER))
-    if len(terms) == 1 and not has_language(outside):
-        hidden = replace(attempt, pins=[replace(pin, showing=Showing.STAND_IN) for pin in attempt.pins])
+    if len(terms) == 1 and not (terms[0].is_inflected or has_language(outside)):
+        hidden = replace(
+            attempt,
+            pins=[
+                replace(pin, showing=Showing.STAND_IN) for pin in attempt.pins if pin.kind is not Kind.NUMBER
+            ],
+        )
         copy = Translation(hidden.text, links_in_order(hidden.text, hidden.text))
         return Result(finish(Outcome(hidden, copy, source.code, target.code)), confidence=1.0)
     foreign = (
@@ -150,8 +155,12 @@ def _without_model(attempt: Attempt, source: Language, target: Language) -> Resu
 
 def _assemble(paragraph: StyledText, results: dict[Place, Result], target: Language) -> TranslatedSegment:
     edits, done, previous = [], 0, paragraph[:0]
+    is_changed = any(result.translation for result in results.values())
     for place, result in results.items():
-        if translation := result.translation:
+        translation = result.translation
+        if not translation and not result.flags and is_changed and target.uses_spaces:
+            translation = narrow(paragraph[place.start : place.end])
+        if translation:
             gap = respace(previous, paragraph[done : place.start], target.uses_spaces)
             edits.append(Edit(done, place.end, gap + translation))
             done, previous = place.end, translation

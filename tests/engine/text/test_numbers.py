@@ -23,6 +23,13 @@ def outcome(direction, text, written, **retries):
         ("en-fr", "We are 12,000 here.", "Nous sommes 12 000 ici."),
         ("en-zh", "There are 3.5 million people.", "有350万人。"),
         ("zh-en", "投资3.5亿元。", "350 million yuan were invested."),
+        ("zh-en", "电压为110千伏。", "The voltage is 110 kV."),
+        ("zh-en", "高度为1万米。", "It is 10,000 metres high."),
+        ("zh-en", "2024万科年度报告", "Vanke 2024 Annual Report"),
+        ("zh-en", "收入5万美元。", "Revenue was $50,000."),
+        ("en-zh", "About 3,000 came.", "约三千人来了。"),
+        ("en-zh", "It is -5 degrees.", "气温为零下5度。"),
+        ("en-de", "See section 3.101 now.", "Siehe jetzt Abschnitt 3.101."),
         ("zh-en", "5月3日开会。", "We meet on May 3."),
         ("zh-en", "全长5千米。", "It is 5 km long."),
         ("ja-en", "人口は1億2000万です。", "The population is 120 million."),
@@ -37,16 +44,10 @@ def test_a_number_may_be_written_in_the_target_language_s_way(direction, text, w
     [
         ("en-de", "It weighs 1,250 kg.", "Es wiegt 1,250 kg.", "Es wiegt 1.250 kg."),
         ("de-en", "Es wiegt 1,250 kg.", "It weighs 1,250 kg.", "It weighs 1.250 kg."),
-        ("en-de", "It cost 2 billion.", "Es kostete 2 Millionen.", "Es kostete 2 Milliarden."),
-        ("zh-en", "投资3.5亿元。", "3.5 billion yuan were invested.", "350 million yuan were invested."),
-        ("zh-en", "有3万人。", "There are 3 million people.", "There are 30,000 people."),
-        (
-            "zh-en",
-            "需要3至5亿元。",
-            "It takes 3 to 5 billion yuan.",
-            "It takes 300 million to 500 million yuan.",
-        ),
-        ("en-zh", "There are 3.5 million people.", "有3.5万人。", "有350万人。"),
+        ("de-en", "Es misst 1,5 mm.", "It measures 1,5 mm.", "It measures 1.5 mm."),
+        ("en-de", "It fell to -1,250 then.", "Es fiel auf -1,250.", "Es fiel auf -1.250."),
+        ("zh-en", "总价为5000万元。", "It costs $50 million.", "It costs ¥50 million."),
+        ("en-de", "It costs £5 here.", "Es kostet 5 Euro.", "Es kostet 5 GBP."),
     ],
 )
 def test_a_number_whose_value_changed_is_put_right(direction, text, written, expected):
@@ -68,3 +69,48 @@ def test_a_number_that_stays_lost_is_put_back_and_flagged():
 
 def test_a_number_that_stays_garbled_is_replaced_and_flagged():
     assert outcome("en-de", "Call 471123 now.", "Ruf 47112 an.") == ("Ruf 471123 an.", ("number",))
+
+
+@pytest.mark.parametrize(
+    ("direction", "text", "written"),
+    [
+        ("en-zh", "Wait 3 days.", "等15天。"),
+        ("en-zh", "Tighten to 1250 Nm.", "拧紧至50牛米。"),
+        ("en-zh", "Take 2 tablets.", "服用二十片。"),
+        ("en-zh", "It was -5.2 in all.", "总计为5.2。"),
+        ("en-zh", "There are 3.5 million people.", "有3.5万人。"),
+        ("en-de", "Take 8 tablets.", "Beachten Sie die Tabletten."),
+        ("en-de", "It cost 2 billion.", "Es kostete 2 Millionen."),
+        ("zh-en", "共6人。", "Sixty people."),
+        ("zh-en", "3月5日开会。", "We meet on July 5."),
+    ],
+)
+def test_a_wrong_number_is_noticed(direction, text, written):
+    assert outcome(direction, text, written)[1] == ("number",)
+
+
+@pytest.mark.parametrize(
+    ("text", "written", "retry", "expected"),
+    [
+        (
+            "从10亿元增至100亿元。",
+            "From 10 billion to 100 billion yuan.",
+            {"从137元增至351元。": "From 137 to 351 yuan."},
+            "From 1 billion to 10 billion yuan.",
+        ),
+        (
+            "需要3至5亿元。",
+            "It takes 3 to 5 billion yuan.",
+            {"需要137至351元。": "It takes 137 to 351 yuan."},
+            "It takes 300 million to 500 million yuan.",
+        ),
+        (
+            "有3万人。",
+            "There are 3 million people.",
+            {"有137人。": "There are 137 people."},
+            "There are 30,000 people.",
+        ),
+    ],
+)
+def test_numbers_at_a_wrong_scale_are_worked_out(text, written, retry, expected):
+    assert outcome("zh-en", text, written, **retry) == (expected, ())

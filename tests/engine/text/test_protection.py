@@ -17,6 +17,8 @@ from tests.engine.text.helpers import Replay, text_of, translate
         "{name}",
         "{{ first name }}",
         "%d",
+        "%s%s",
+        "{first}{last}X",
         "%(count)s",
         "new_house",
         "openWindow()",
@@ -43,7 +45,7 @@ def test_what_the_model_would_garble_comes_through(t5, kept):
 
 
 def test_an_address_keeps_its_punctuation_in_chinese():
-    model = Replay({"See XQ, please.": "请看 XQ,谢谢."})
+    model = Replay({"See XK, please.": "请看 XK,谢谢."})
 
     assert (
         text_of(model, "See https://a.org/b?c=1,2, please.", target="zh")
@@ -52,7 +54,7 @@ def test_an_address_keeps_its_punctuation_in_chinese():
 
 
 def test_a_stand_in_that_the_model_transliterates_is_replaced_by_a_number():
-    model = Replay({"Open XQ now.": "Откройте ХК сейчас.", "Open 137 now.": "Откройте 137 сейчас."})
+    model = Replay({"Open XK now.": "Откройте ХК сейчас.", "Open 137 now.": "Откройте 137 сейчас."})
 
     result = translate(model, "Open {file} now.", target="ru")
 
@@ -60,7 +62,7 @@ def test_a_stand_in_that_the_model_transliterates_is_replaced_by_a_number():
 
 
 def test_what_the_model_keeps_dropping_is_put_back_and_flagged():
-    model = Replay(dict.fromkeys(["Open XQ now.", "Open 137 now."], "Öffne jetzt."))
+    model = Replay(dict.fromkeys(["Open XK now.", "Open 137 now."], "Öffne jetzt."))
 
     result = translate(model, "Open {file} now.")
 

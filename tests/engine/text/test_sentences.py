@@ -170,3 +170,16 @@ def test_a_repeated_sentence_is_translated_once():
 
     assert text_of(model, "It rains. It rains.") == "Es regnet. Es regnet."
     assert model.asked == ["It rains."]
+
+
+@pytest.mark.parametrize(
+    ("text", "translations", "expected"),
+    [
+        ("姓　　名", {"姓名": "name"}, "Name"),
+        ("毫米", {"毫米": "mm"}, "mm"),
+        ("1、2号停运。", {"1、2号停运。": "Units 1 and 2 stop."}, "Units 1 and 2 stop."),
+        ("支持。Windows、Linux。", {"支持。": "Supported."}, "Supported. Windows, Linux."),
+    ],
+)
+def test_chinese_habits_of_typing_do_not_spoil_the_english(text, translations, expected):
+    assert text_of(Replay(translations), text, source="zh", target="en") == expected

@@ -94,3 +94,17 @@ def test_styles_follow_words_from_chinese():
     result = translate(engine.load("pseudo"), "我们", Span("明天", BOLD), "见", source="zh", target="en")
 
     assert spans_in(BOLD, result) == ["hán hán"]
+
+
+def test_a_field_in_chinese_is_a_word_of_the_translation():
+    model = Replay({"如图XK所示。": "As Figure XK shows."})
+
+    parts = translate(model, "如图", Fixed(1), "所示。", source="zh", target="en").segment.parts
+
+    assert parts == (Span("As Figure "), Fixed(1), Span(" shows."))
+
+
+def test_a_field_may_end_a_fragment(t5):
+    parts = translate(t5, "Page ", Fixed(1), " of ", Fixed(2)).segment.parts
+
+    assert parts == (Span("Seite "), Fixed(1), Span(" von "), Fixed(2))

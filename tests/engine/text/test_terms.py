@@ -81,8 +81,42 @@ def test_the_longest_term_is_found_in_any_form_but_a_name_only_as_written(text, 
     pairs = {"Pump": "Pumpe", "gear pump": "Zahnradpumpe", "battery": "Akku", "IT": "EDV", "Word": "Word"}
     glossary = Glossary(Term(*pair) for pair in pairs.items())
 
-    assert [text[start:end] for start, end, _ in glossary.find(text, "en")] == found
+    assert [text[start:end] for start, end, *_ in glossary.find(text, "en")] == found
 
 
 def test_a_term_inside_an_address_is_no_term(t5):
     assert "www.house.org" in text_of(t5, "Please visit www.house.org today.", terms={"house": "Villa"})
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"), [("附录B", "Appendix B"), ("图1", "Figure 1"), ("图1-2", "Figure 1-2")]
+)
+def test_a_chinese_term_is_parted_from_its_number(text, expected):
+    assert (
+        text_of(Replay({}), text, source="zh", target="en", terms={"附录": "appendix", "图": "figure"})
+        == expected
+    )
+
+
+def test_a_short_chinese_term_is_not_found_inside_a_word():
+    glossary = Glossary([Term("轴", "shaft"), Term("和服", "kimono")])
+
+    assert [found.start for found in glossary.find("检查轴承和服务器，再换轴。", "zh")] == [11]
+
+
+def test_a_plural_that_had_to_be_written_in_is_flagged(t5):
+    result = translate(t5, "Replace the batteries.", terms={"battery": "Akku"})
+
+    assert ("Akku" in result.segment.text, result.flags) == (True, ("term",))
+
+
+@pytest.mark.parametrize(
+    ("term", "written", "expected"),
+    [("battery", "Two batteries.", "Two batteries."), ("Lark", "Open lark now.", "Open Lark now.")],
+)
+def test_the_output_may_inflect_a_term_but_keeps_its_capitals(term, written, expected):
+    result = translate(
+        Replay({"打开飞书。": written}), "打开飞书。", source="zh", target="en", terms={"飞书": term}
+    )
+
+    assert (result.segment.text, result.flags) == (expected, ())
