@@ -64,7 +64,18 @@ def rebuild(
                 f"LibreOffice could not save the translation as {kind.name}. "
                 f"Save the file as {kind.modern_name}, and send that."
             )
+        # LibreOffice leaves the lock off without a word if the password is too long for the old cipher.
+        if converted.password and not ooxml.decrypt(Source(output, converted.password)):
+            output.unlink()
+            raise _cannot_lock(kind)
     return notes
+
+
+def _cannot_lock(kind: Kind) -> DocumentRefused:
+    return DocumentRefused(
+        f"This {kind.name} file cannot be locked again once it is translated. "
+        f"Save it as {kind.modern_name}, or send an unlocked copy."
+    )
 
 
 def _check(passage: Passage) -> int:
@@ -83,10 +94,7 @@ def _convert(source: Source) -> Iterator[Converted]:
         if not is_read and kind is not RTF and (decrypted := ooxml.decrypt(source)):
             content, password = decrypted
             if not kind.can_be_locked:
-                raise DocumentRefused(
-                    f"A {kind.name} file cannot be locked again once it is translated. "
-                    f"Save it as {kind.modern_name}, or send an unlocked copy."
-                )
+                raise _cannot_lock(kind)
             original.path.write_bytes(content)
             is_read = libreoffice.convert(original, modern, source.limits)
         if not is_read:

@@ -27,6 +27,8 @@ CELLS = ("table:table-cell", "table:covered-table-cell")
 NOT_INLINE = ("draw:", "dr3d:", "office:", "text:note", "text:ruby-text")
 WHITE_SPACE = re.compile(r"\t|\n|(?<= ) +")
 MOST_SPACES = 500
+STYLE = re.compile(r'<style:style\s[^<>]*?style:name="([^"]*)"[^<]*+(?:<style:paragraph-properties[^<]*+)?')
+PAGE_BREAK = re.compile(r'fo:break-(?:before|after)="(?!auto)|style:master-page-name="[^"]')
 TEXT_ID = re.compile(r'\stext:id="[^"]*"')
 
 
@@ -37,6 +39,7 @@ class OpenDialect(Dialect):
     def __init__(self, text: str, quoted: QuotedWords) -> None:
         super().__init__(text)
         self._quoted = quoted
+        self._page_breaks = {style[1] for style in STYLE.finditer(text) if PAGE_BREAK.search(style[0])}
 
     def role(self, node: Node, among_text: bool) -> Role:
         if node.name in CHARACTERS:
@@ -98,7 +101,11 @@ class OpenDialect(Dialect):
         paragraph = run[0].parent or run[0]
         if paragraph.name not in PARAGRAPHS:
             return Follower(end, BESIDE)
-        if paragraph.name == "text:h":  # A second heading would take a number and a line in the contents.
+        # A second heading would take a number and a line in the contents, and a second break a page.
+        if (
+            paragraph.name == "text:h"
+            or self.attributes(paragraph).get("text:style-name") in self._page_breaks
+        ):
             return Follower(paragraph.inner_end, "<text:line-break/>")
         opening = TEXT_ID.sub("", IDENTITY.sub("", self.text[paragraph.start : paragraph.inner_start]))
         return Follower(paragraph.end, opening, "</text:p>")

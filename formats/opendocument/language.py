@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from formats.html.language import direction_of
 from formats.ooxml.target import find_target
 from formats.tagged.attributes import attribute_values, set_attribute
 from formats.tagged.tokens import Node
 from formats.text.splice import Edit
 
-MODES = {"ltr": "lr-tb", "rtl": "rl-tb"}
-LAYOUTS = ("style:paragraph-properties", "style:page-layout-properties")
+PARAGRAPH, PAGE = "style:paragraph-properties", "style:page-layout-properties"
+MODE, ALIGNMENT = "style:writing-mode", "fo:text-align"
+MIRRORED = {"start": "right", "left": "right", "end": "left", "right": "left"}
 
 
 def set_language(text: str, root: Node, language: str, may_turn: bool) -> Iterator[Edit]:
@@ -18,17 +18,26 @@ def set_language(text: str, root: Node, language: str, may_turn: bool) -> Iterat
     script = "-asian" if target.east_asian_font else "-complex" if target.complex_script_font else ""
     prefix = "style" if script else "fo"
     marks = {f"{prefix}:language{script}": code, f"{prefix}:country{script}": country or "none"}
-    mode = MODES[direction_of(language)]
     for node in root.walk():
         is_default = bool(node.parent and node.parent.name == "style:default-style")
         if node.name == "style:text-properties":
             old = attribute_values(text, node).get(next(iter(marks)))
             if is_default or old not in (None, "zxx", "none"):  # Those two turn proofing off, as for code.
                 yield from (set_attribute(text, node, *mark) for mark in marks.items())
-        elif node.name in LAYOUTS and may_turn:
-            old = attribute_values(text, node).get("style:writing-mode")
-            is_ground = is_default or node.name == "style:page-layout-properties"
-            if old != mode and (
-                old in MODES.values() or (old is None and is_ground and target.right_to_left)
-            ):
-                yield set_attribute(text, node, "style:writing-mode", mode)
+        elif node.name in (PARAGRAPH, PAGE) and may_turn:
+            changes = _turned(attribute_values(text, node), node.name, is_default, target.right_to_left)
+            yield from (set_attribute(text, node, *change) for change in changes)
+
+
+def _turned(
+    values: dict[str, str], name: str, is_default: bool, right_to_left: bool
+) -> Iterator[tuple[str, str]]:
+    old = values.get(MODE)
+    if (old == "rl-tb") == right_to_left:
+        return
+    if old in ("lr-tb", "rl-tb") or (old is None and (is_default or name == PAGE)):
+        yield MODE, "rl-tb" if right_to_left else "lr-tb"
+    # LibreOffice reads "start" as left, whichever way the text runs.
+    alignment = values.get(ALIGNMENT, "start" if is_default and right_to_left else "")
+    if name == PARAGRAPH and alignment in MIRRORED:
+        yield ALIGNMENT, MIRRORED[alignment]

@@ -16,6 +16,7 @@ from formats.text.splice import Copy, Edit, insertion, splice
 from formats.xliff.dialect import XliffDialect
 
 UNTRANSLATED = ("new", "needs-translation", "needs-l10n")
+TRADITIONAL_CHINESE = re.compile(r"(?i)zh[-_](?:hant|tw|hk|mo)")
 INDENT = re.compile(r"\n[ \t]*\Z")
 
 
@@ -83,7 +84,7 @@ class Xliff(Document):
     def _names(self, file: Node, attribute: str, language: str) -> bool | None:
         """Whether the file's targets are in this language. None if it does not say."""
         declared = self._dialect.attributes(file).get(attribute.lower())
-        return primary(declared) == primary(language) if declared else None
+        return _written_language(declared) == _written_language(language) if declared else None
 
     def _is_translated(self, unit: Unit) -> bool:
         if not unit.target or not unit.target.text.strip():
@@ -119,6 +120,10 @@ class Xliff(Document):
         indent = INDENT.search(self.text, max(0, source.start - 200), source.start)
         attributes = "".join(f' {key}="{value}"' for key, value in marks.items())
         yield insertion(source.end, f"{indent[0] if indent else ''}<{name}{attributes}>{content}</{name}>")
+
+
+def _written_language(tag: str) -> tuple[str, bool]:
+    return primary(tag), bool(TRADITIONAL_CHINESE.match(tag))
 
 
 def _child(parent: Node, name: str) -> Node | None:

@@ -2,12 +2,13 @@ import os
 import select
 import socket
 import time
+from dataclasses import replace
 
 import psutil
 import pymupdf
 import pytest
 
-from formats import legacy
+from formats import legacy, libreoffice
 from formats.base import Layout, Source
 from formats.errors import DocumentRefused
 from formats.legacy.kinds import compound_kind
@@ -46,6 +47,19 @@ def test_a_locked_file_comes_back_locked(tmp_path, suffix):
 
     assert "password-protected" in refusal(result)
     assert TEXT.upper() in texts(result, "sesame")
+
+
+def test_a_file_that_cannot_be_locked_again_is_refused(tmp_path, monkeypatch):
+    path = converted(open_document(tmp_path, *ORIGINS[".doc"]), ".doc", password="sesame")
+    convert = libreoffice.convert
+    monkeypatch.setattr(
+        libreoffice,
+        "convert",
+        lambda source, result, limits: convert(source, replace(result, password=""), limits),
+    )
+
+    with pytest.raises(DocumentRefused, match="cannot be locked again"):
+        translated(path, password="sesame")
 
 
 def test_a_linked_local_picture_is_not_taken_in(tmp_path):

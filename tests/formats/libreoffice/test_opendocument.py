@@ -48,6 +48,13 @@ def test_a_bilingual_text_has_each_footnote_once(tmp_path):
     assert texts(translated(path, layout=Layout.BILINGUAL)) == ["One more", "Note", "NOTE", "ONE MORE"]
 
 
+def test_a_bilingual_text_has_each_page_break_once(tmp_path):
+    style = '<style:style style:name="P"><style:paragraph-properties fo:break-before="page"/></style:style>'
+    path = open_document(tmp_path, "odt", '<text:p text:style-name="P">Part</text:p>', style)
+
+    assert texts(translated(path, layout=Layout.BILINGUAL)) == ["Part\nPART"]
+
+
 def test_the_proofing_language_and_direction_follow_the_target(tmp_path):
     styles = (
         "<style:default-style><style:paragraph-properties/><style:text-properties/></style:default-style>"
@@ -55,7 +62,7 @@ def test_the_proofing_language_and_direction_follow_the_target(tmp_path):
 
     result = content(translated(open_document(tmp_path, "odt", "<text:p>Word</text:p>", styles), to="ar"))
 
-    assert 'style:writing-mode="rl-tb"' in result
+    assert 'style:writing-mode="rl-tb" fo:text-align="right"' in result
     assert 'style:language-complex="ar"' in result
 
 
