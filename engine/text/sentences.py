@@ -36,7 +36,7 @@ STOPS = regex.compile(r"[.!?]")
 EDGE_WORD = regex.compile(
     rf"(?={OBJECT})(?:(?<=[.!?] +){OBJECT}+(?= \p{{Ll}})"
     rf"|(?<=^|。){OBJECT}+(?= (?:is|are|denotes) |[为是]|表示)"
-    rf"|(?<=\b\p{{Ll}}{{2,4}} |\p{{Han}}[图表式]){OBJECT}+\Z)"
+    rf"|(?<=\b\p{{Ll}}{{2,4}} |ing |\p{{Han}}[图表式]){OBJECT}+\Z)"
 )
 LIST_MARKER = regex.compile(
     r"\s*(?:(?:[-–—*•·▪●○■□◦‣]|\(?(?:\d{1,3}(?:\.\d{1,3})*|[a-z]|[ivx]{1,5}|[IVX]{1,5})[.)]|[A-Z]\)|\([A-Z]\)"
