@@ -1,8 +1,10 @@
 """Time the text layer against the bare engine, on the sentences of some documents."""
 
+import gc
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -20,24 +22,31 @@ from engine.text.translate import translate_segments
 from formats.base import Source
 
 
-def bare(model: Model, segments: list[Segment], source: Language, target: Language) -> list[str]:
-    """The least that any use of the engine takes: each distinct sentence, once."""
-    texts = [segment.text for segment in segments]
-    sentences = {text[start:end]: 0 for text in texts for start, end in sentence_ranges(text, source.code)}
-    model.translate(list(sentences), source.code, target.code)
-    return []
+class Clocked:
+    """A model that adds up the time of its first call for each group, and of the calls after it."""
+
+    def __init__(self, model: Model) -> None:
+        self.can_read, self.seconds, self.calls = model.can_read, Counter[str](), 0
+        self.translate, self.align = (
+            partial(self._call, method) for method in (model.translate, model.align)
+        )
+
+    def _call(self, method: Callable[..., object], *arguments: object, **options: object) -> object:
+        self.calls += 1
+        with timing(self.seconds, "First translation, with alignment" if self.calls == 1 else "Retries"):
+            return method(*arguments, **options)
 
 
-def layered(model: Model, segments: list[Segment], source: Language, target: Language) -> list[str]:
-    return [
-        flag.value for result in translate_segments(segments, model, source, target) for flag in result.flags
-    ]
-
-
-def timed(action: Callable[[], Iterable[str]], flags: Counter[str]) -> float:
+@contextmanager
+def timing(seconds: Counter[str], name: str) -> Iterator[None]:
     start = time.perf_counter()
-    flags.update(action())
-    return time.perf_counter() - start
+    yield
+    seconds[name] += time.perf_counter() - start
+
+
+def distinct_sentences(segments: list[Segment], language: Language) -> list[str]:
+    texts = (segment.text for segment in segments)
+    return list({text[start:end]: 0 for text in texts for start, end in sentence_ranges(text, language.code)})
 
 
 @click.command(help=__doc__)
@@ -53,14 +62,26 @@ def main(files: tuple[Path, ...], name: str, direction: str) -> None:
             [passages[index].segment for index in group.indexes]
             for group in share_out(passages, CHARACTERS_AT_ONCE)
         ]
-    layered(model, groups[0], source, target)  # to warm up
-    seconds, flags = dict.fromkeys((bare, layered), 0.0), Counter[str]()
-    for number, segments in enumerate(groups):
-        for way in (bare, layered)[:: -1 if number % 2 else 1]:
-            seconds[way] += timed(partial(way, model, segments, source, target), flags)
+    translate_segments(groups[0], model, source, target)  # to warm up
+    gc.freeze()  # so that collections do not search torch's million objects
+    clocked, totals, flags = Clocked(model), Counter[str](), Counter[str]()
+    for segments in groups:
+        clocked.calls = 0
+        with timing(totals, "bare"):
+            model.translate(distinct_sentences(segments, source), source.code, target.code)
+        with timing(totals, "layered"):
+            results = translate_segments(segments, clocked, source, target)
+        flags.update(flag.value for result in results for flag in result.flags)
     print(f"{sum(map(len, groups)):,} segments; flagged: {dict(flags)}")
-    alone, together = seconds.values()
-    print(f"Engine alone {alone:.1f} s, with the layer {together:.1f} s: {together / alone - 1:+.1%}")
+    rest = totals["layered"] - clocked.seconds.total()
+    rows = {
+        "Engine alone": totals["bare"],
+        **clocked.seconds,
+        "Outside the engine": rest,
+        "With the layer": totals["layered"],
+    }
+    for title, seconds in rows.items():
+        print(f"| {title} | {seconds:.1f} | {seconds / totals['bare']:.1%} |")
 
 
 if __name__ == "__main__":
