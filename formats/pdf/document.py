@@ -32,6 +32,7 @@ class Document:
     drawn: pymupdf.Document
     fonts: SourceFonts
     layers: Layers
+    identity: tuple[int, ...]  # the same for as long as the file is
 
     def view(self, index: int) -> tuple[Matrix, Box]:
         """From a page's own coordinates to the view, and the view's bounds."""
@@ -72,7 +73,9 @@ def open_document(source: Source) -> Iterator[Document]:
             raise DocumentRefused(DAMAGED)
         fonts = SourceFonts(drawn)
         stack.callback(fonts.close)
-        yield Document(objects, list(objects.pages), drawn, fonts, Layers(objects))
+        file = source.path.stat()
+        identity = (file.st_dev, file.st_ino, file.st_size, file.st_ctime_ns)
+        yield Document(objects, list(objects.pages), drawn, fonts, Layers(objects), identity)
 
 
 def name_pages(indexes: list[int]) -> str:

@@ -77,7 +77,7 @@ def _why_unreadable(page: Page, blocks: list[Block]) -> str | None:
         return "garbled"
     if any(UNKNOWN * 12 in line.characters for paragraph in page.paragraphs for line in paragraph.lines):
         return "partly garbled"
-    pictured = sum(max(0, box.width) * max(0, box.height) for box in page.content.pictures)
+    pictured = sum(max(0, box.width) * max(0, box.height) for box, *_ in page.content.pictures)
     share = pictured / (page.view.width * page.view.height)
     # A scan may have recognised text hidden in it, or a visible stamp in its margin.
     hidden = sum(map(len, page.content.canvas.strings.values())) - len(glyphs)

@@ -17,6 +17,8 @@ from formats.pdf.content.traits import Traits, traits_of
 from formats.pdf.geometry import Box
 
 UNKNOWN = "\ufffd"
+STEMMED = set("hilnrFHILPT")
+EM_PIXELS = 100
 PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2e80-\u2fdf\uf900-\ufaff]")
 
 
@@ -58,9 +60,15 @@ class SourceFont:
         two_bytes = self.dictionary.get("/Subtype") == "/Type0"
         samples = self.decode(b"".join(code.to_bytes(1 + two_bytes) for code in range(256)))
         letters = {c.text: (c.advance, self.ink(c)) for c in samples if c.text.isascii() and c.text.isalpha()}
+        # What stands in for a missing font of this kind may hold other letters at those places.
+        drawn = self._loaded.is_embedded or not two_bytes
+        inked = {
+            text: found for text, found in letters.items() if drawn and found[0] and found[1].height > 0.1
+        }
         return traits_of(
             self._name(),
-            {text: found for text, found in letters.items() if found[0] and found[1].height > 0.1},
+            inked,
+            stems=(self._stem(c) for c in samples if c.text in inked and c.text in STEMMED),
             flags=self._loaded.flags,
             bold=bool(mupdf.fz_font_is_bold(self._font)),
             italic=bool(mupdf.fz_font_is_italic(self._font)) or abs(self._loaded.italic_angle) > 7,
@@ -68,6 +76,21 @@ class SourceFont:
 
     def close(self) -> None:
         mupdf.ll_pdf_drop_font(self._loaded)
+
+    def _stem(self, character: Character) -> float:
+        """The width in ems of the letter's first stroke, half-way up the small letters."""
+        glyph = mupdf.ll_pdf_font_cid_to_gid(self._loaded, character.cid)
+        scale, everywhere = (
+            mupdf.FzMatrix(EM_PIXELS, 0, 0, EM_PIXELS, 0, 0),
+            mupdf.FzIrect(-999, -999, 999, 999),
+        )
+        mask = pymupdf.Pixmap("raw", mupdf.fz_render_glyph_pixmap(self._font, glyph, scale, everywhere, 8))
+        row = round(0.25 * EM_PIXELS) - mask.y
+        return (
+            sum(mask.samples[row * mask.w : (row + 1) * mask.w].lstrip(b"\0").split(b"\0")[0])
+            / 255
+            / EM_PIXELS
+        )
 
     def _name(self) -> str:
         """Some programs number their fonts, and the real name is only in the descriptor."""

@@ -2,41 +2,25 @@
 
 import math
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
 import pikepdf
 
 from formats.pdf.content.fonts import SourceFont, SourceFonts
 from formats.pdf.content.layers import Layers
-from formats.pdf.content.marks import Canvas, Colour, Content, Glyph, Paint, Shape
+from formats.pdf.content.marks import Canvas, Content, Glyph, Picture, Shape
+from formats.pdf.content.state import COLOURS, State
 from formats.pdf.geometry import IDENTITY, Box, Matrix, matrix_of, multiply, view_to_frame
 
 PATH = {"m", "l", "c", "v", "y", "re", "h"}
 FILLS, STROKES = {"f", "F", "f*", "B", "B*", "b", "b*"}, {"S", "s", "B", "B*", "b", "b*"}
 PATH_ENDS = FILLS | STROKES | {"n"}
-DEVICE_SPACES = {"g": "/DeviceGray", "rg": "/DeviceRGB", "k": "/DeviceCMYK"}
-COLOURS = {name for low in (*DEVICE_SPACES, "cs", "sc", "scn") for name in (low, low.upper())}
 SPACINGS = {"Tc": "letter_space", "Tw": "word_space", "Tz": "stretch", "TL": "leading", "Ts": "rise"}
 TEXT_MOVES = {"BT", "Tm", "Td", "TD", "T*"}
 SHOWS = {"Tj", "TJ", "'", '"'}
 DEEPEST_FORM = 16
 LONGEST_SHAPE = 40  # operators
-
-
-@dataclass(slots=True)
-class State:
-    matrix: Matrix
-    clip: Box
-    paint: Paint = field(default_factory=Paint)
-    group_opacity: float = 1.0
-    font: SourceFont | None = None
-    size: float = 0.0
-    letter_space: float = 0.0
-    word_space: float = 0.0
-    stretch: float = 100.0
-    leading: float = 0.0
-    rise: float = 0.0
 
 
 def read_content(canvas: Canvas, to_view: Matrix, view: Box, fonts: SourceFonts, layers: Layers) -> Content:
@@ -83,7 +67,7 @@ class Interpreter:
         elif name in PATH_ENDS:
             self._end_path(index, name, instruction)
         elif name in COLOURS:
-            self._set_colour(name, list(operands))
+            state.set_colour(name, list(operands), self.canvas)
         elif name in SPACINGS:
             setattr(state, SPACINGS[name], float(operands[0]))
         elif name == "q":
@@ -93,7 +77,10 @@ class Interpreter:
         elif name == "cm":
             state.matrix = multiply(matrix_of(operands), state.matrix)
         elif name == "Tf":
-            state.font, state.size = self.fonts.get(self._resource("/Font", operands[0])), float(operands[1])
+            state.font, state.size = (
+                self.fonts.get(self.canvas.resource("/Font", operands[0])),
+                float(operands[1]),
+            )
         elif name == "Tr":
             state.paint = replace(state.paint, mode=int(operands[0]))
         elif name == "w":
@@ -102,20 +89,17 @@ class Interpreter:
         elif name in ("W", "W*"):
             self.clipping = True
         elif name == "gs":
-            self._set_parameters(self._resource("/ExtGState", operands[0]))
+            self._set_parameters(self.canvas.resource("/ExtGState", operands[0]))
         elif name in ("BMC", "BDC"):
             self._begin_marked(index, operands)
         elif name == "EMC":
             self._end_marked()
         elif name == "Do":
-            self._show_object(index, self._resource("/XObject", operands[0]))
+            self._show_object(index, self.canvas.resource("/XObject", operands[0]))
 
     @property
     def _hidden(self) -> bool:
         return any(hidden for *_, hidden in self.marked) or not self.state.paint.opacity
-
-    def _resource(self, kind: str, name: pikepdf.Name) -> Any:
-        return self.canvas.resources.get(kind, {}).get(name)
 
     def _move(self, name: str, operands: Any) -> None:
         if name in ("BT", "Tm"):
@@ -191,27 +175,12 @@ class Interpreter:
         box = Box.of_points([point for step in path for point in _points(step)], state.matrix)
         if clipping:
             state.clip = state.clip.clipped(box)
-        elif min(box.width, box.height) < 12 and not self._hidden:
+        elif not self._hidden:
             reach = state.paint.line_width / 2 if name in STROKES else 0
-            shape = Shape(
-                box.grown(reach, reach), [*path, instruction], state.matrix, state.paint, name in FILLS
-            )
+            drawing = ([*path, instruction], state.matrix, state.paint, name in FILLS)
+            shape = Shape(box.grown(reach, reach), *drawing, len(self.content.glyphs))
             self.canvas.shapes[index] = shape
             self.content.shapes.append(shape)
-
-    def _set_colour(self, name: str, operands: list[Any]) -> None:
-        paint, kind = self.state.paint, name.lower()
-        colour = paint.fill if name.islower() else paint.stroke
-        if kind in DEVICE_SPACES:
-            colour = Colour(tuple(map(float, operands)), DEVICE_SPACES[kind])
-        elif kind == "cs":
-            colour = Colour((), str(operands[0]), space=self._resource("/ColorSpace", operands[0]))
-        elif isinstance(operands[-1], pikepdf.Name):
-            values, pattern = tuple(map(float, operands[:-1])), self._resource("/Pattern", operands[-1])
-            colour = replace(colour, values=values, pattern_name=str(operands[-1]), pattern=pattern)
-        else:
-            colour = replace(colour, values=tuple(map(float, operands)))
-        self.state.paint = replace(paint, fill=colour) if name.islower() else replace(paint, stroke=colour)
 
     def _set_parameters(self, parameters: pikepdf.Dictionary) -> None:
         state = self.state
@@ -223,7 +192,7 @@ class Interpreter:
     def _begin_marked(self, index: int, operands: Any) -> None:
         properties = operands[1] if len(operands) > 1 else None
         if isinstance(properties, pikepdf.Name):
-            properties = self._resource("/Properties", properties)
+            properties = self.canvas.resource("/Properties", properties)
         known = isinstance(properties, pikepdf.Dictionary)
         hidden = known and operands[0] == "/OC" and self.layers.hides(properties)
         actual = properties.get("/ActualText") if isinstance(properties, pikepdf.Dictionary) else None
@@ -245,7 +214,10 @@ class Interpreter:
         if self._hidden or self.layers.hides(shown.get("/OC")):
             return
         if shown.get("/Subtype") != "/Form":
-            self.content.pictures.append(Box(0, 0, 1, 1).through(state.matrix).clipped(state.clip))
+            box = Box(0, 0, 1, 1).through(state.matrix).clipped(state.clip)
+            masked = "/SMask" in shown or "/Mask" in shown or shown.get("/ImageMask") is True
+            opaque = state.paint.opacity == 1 and not masked
+            self.content.pictures.append(Picture(box, opaque, len(self.content.glyphs)))
         elif shown.objgen not in self.callers and len(self.callers) < DEEPEST_FORM:
             inner = copy(state)
             inner.matrix = multiply(matrix_of(shown.get("/Matrix", IDENTITY)), state.matrix)

@@ -1,7 +1,7 @@
 """The glyphs and small shapes on a page, each knowing the operator that painted it."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import pikepdf
 
@@ -48,6 +48,9 @@ class Canvas:
         """It uses the `borrowed` resources if it has none."""
         return cls(owner, owner.get("/Resources", borrowed), pikepdf.parse_content_stream(owner))
 
+    def resource(self, kind: str, name: pikepdf.Name) -> Any:
+        return self.resources.get(kind, {}).get(name)
+
 
 @dataclass(eq=False, slots=True)
 class Glyph:
@@ -64,6 +67,9 @@ class Glyph:
     skip: float  # the TJ number that moves as far as this glyph does
     order: int
     underlined: bool = False
+    struck: bool = False
+    shading: tuple["Shape", ...] = ()  # the patch of colour behind its word, and any frame round that
+    vertical: bool = False  # It stands upright in a column.
     annotations: tuple[int, ...] = ()  # the links and highlights over it, as indexes into the page's list
     twins: tuple["Glyph", ...] = ()  # copies beneath it, for a shadow or to look bold
 
@@ -88,13 +94,20 @@ class Glyph:
 
 @dataclass(eq=False, slots=True)
 class Shape:
-    """A path thin or small enough to belong to text: an underline, a fraction bar, a bullet."""
+    """A simple path, which may belong to text: an underline, a fraction bar, a bullet, shading."""
 
     box: Box  # in the view
     instructions: list[Any]
     matrix: Matrix
     paint: Paint
     filled: bool
+    order: int  # of the next glyph
+
+
+class Picture(NamedTuple):
+    box: Box  # in the view
+    opaque: bool
+    order: int  # of the next glyph
 
 
 Mark = Glyph | Shape
@@ -105,4 +118,4 @@ class Content:
     canvas: Canvas
     glyphs: list[Glyph]  # those that are meant to be seen
     shapes: list[Shape]
-    pictures: list[Box]
+    pictures: list[Picture]

@@ -5,8 +5,10 @@ from collections import Counter
 from typing import Any
 
 import pikepdf
+from pikepdf import ContentStreamInstruction as Instruction
 from pikepdf import Name, Operator
 
+from formats.pdf.content.idle import without_idle_text
 from formats.pdf.content.marks import Canvas, Glyph, Mark
 
 CLOSERS = {b"q": b"Q", b"BT": b"ET", b"BMC": b"EMC", b"BDC": b"EMC"}
@@ -84,34 +86,43 @@ def _rewrite(canvas: Canvas, changes: dict[int, Any]) -> tuple[bytes, pikepdf.Di
     # Only what is used is listed: some files share one list of every page's fonts and pictures.
     used = {kind: pikepdf.Dictionary() for kind in NAMED_BY.values()}
     instructions: list[Any] = []
-    unclosed: Counter[bytes] = Counter()
     for index, instruction in enumerate(canvas.instructions):
-        name, change = instruction.operator.unparse(), changes.get(index)
+        change = changes.get(index)
+        if isinstance(change, pikepdf.Stream):
+            form_name = Name(f"/Verso{change.objgen[0]}")
+            used["/XObject"][form_name] = change
+            change = [([form_name], Operator("Do"))]
+        elif index in canvas.forms:
+            _keep_borrowed(canvas.forms[index], used)
+        instructions += [Instruction(*parts) for parts in change] if change else [instruction]
+    instructions = without_idle_text(_balanced(instructions))
+    for instruction in instructions:
+        _keep_resource(canvas, instruction, used)
+    for kind, entries in used.items():
+        resources[kind] = entries
+    return b"q\n%s\nQ\n" % pikepdf.unparse_content_stream(instructions), resources
+
+
+def _balanced(instructions: list[Any]) -> list[Any]:
+    kept = []
+    unclosed: Counter[bytes] = Counter()
+    for instruction in instructions:
+        name = instruction.operator.unparse()
         if name in CLOSERS:
             unclosed[CLOSERS[name]] += 1
         elif name in (b"Q", b"ET", b"EMC"):
             if not unclosed[name]:
                 continue
             unclosed[name] -= 1
-        if isinstance(change, pikepdf.Stream):
-            form_name = Name(f"/Verso{change.objgen[0]}")
-            used["/XObject"][form_name] = change
-            change = [([form_name], Operator("Do"))]
-        elif name in NAMED_BY:
-            _keep_resource(canvas, instruction, used)
-            if index in canvas.forms:
-                _keep_borrowed(canvas.forms[index], used)
-        instructions += change or [instruction]
-    for kind, entries in used.items():
-        resources[kind] = entries
+        kept.append(instruction)
     ending = [closer for closer in (b"ET", b"EMC", b"Q") for _ in range(unclosed[closer])]
-    return b"\n".join([b"q", pikepdf.unparse_content_stream(instructions), *ending, b"Q\n"]), resources
+    return kept + [Instruction([], Operator(closer.decode())) for closer in ending]
 
 
 def _keep_resource(canvas: Canvas, instruction: Any, used: dict[str, pikepdf.Dictionary]) -> None:
     kind = NAMED_BY.get(instruction.operator.unparse())
     name = next(iter(instruction.operands), None) if kind else None
-    if kind and isinstance(name, Name) and (found := canvas.resources.get(kind, {}).get(name)) is not None:
+    if kind and isinstance(name, Name) and (found := canvas.resource(kind, name)) is not None:
         used[kind][name] = found
 
 

@@ -1,7 +1,9 @@
 """What kind of typeface a source font is, from its name and the shapes of its letters."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from statistics import median
 from typing import Literal
 
 from formats.pdf.geometry import Box
@@ -27,8 +29,10 @@ SERIF = re.compile(
 COMPACT = re.compile(r"calibri|carlito|myriad|candara|corbel", re.I)
 NARROW = re.compile(r"narrow|cond|(?-i:Cn)", re.I)
 BOLD = re.compile(r"bold|black|heavy|demi(?!light)|-medi(?!um)|(?-i:Bd|Blk|\.B\b)|\b(cm|sf)(ss)?bx", re.I)
+REGULAR = re.compile(r"regu|roman|book|light|medium", re.I)
 ITALIC = re.compile(r"ital|obli|(?-i:It\b|\.B?I\b)|\b(cm|sf)(bx)?(ti|sl)", re.I)
 SERIF_FLAG, ITALIC_FLAG = 2, 64
+BOLD_STEM_WIDTH = 0.122  # ems: Times and Helvetica have 0.084, and their bolds 0.14
 BARE_STEM_WIDTH = 0.2  # of its height: an l or an i any wider has serifs
 
 
@@ -43,10 +47,17 @@ class Traits:
 
 
 def traits_of(
-    name: str, letters: dict[str, tuple[float, Box]], flags: int, bold: bool, italic: bool
+    name: str,
+    letters: dict[str, tuple[float, Box]],
+    stems: Iterable[float],
+    flags: int,
+    bold: bool,
+    italic: bool,
 ) -> Traits:
-    """`letters` has the advance and the ink of those Latin letters that the font holds."""
+    """`letters` has the advance and the ink of the font's Latin letters; `stems`, how thick some are."""
     bold = bold or bool(BOLD.search(name))
+    if not bold and not (REGULAR.search(name) or MATHS.search(name)):
+        bold = median(list(stems) or [0]) > BOLD_STEM_WIDTH
     italic = italic or bool(ITALIC.search(name) or flags & ITALIC_FLAG) or _has_long_f(letters)
     family = _family(name, letters, flags, bold, italic)
     maths, tex_roman = bool(MATHS.search(name)), bool(re.match(r"CM(R|BX|SS)\d", name))

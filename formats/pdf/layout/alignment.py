@@ -58,7 +58,7 @@ def _from_lines(paragraph: Paragraph) -> Align | None:
     ):
         return "justify"
     if agree(lefts, 0.15):
-        return None if agree(rights, 0.15) else "left"
+        return "left" if not agree(rights, 0.15) else "justify" if boxes[0].width > 25 * size else None
     if agree([box.centre for box in boxes], 0.3) and not (agree(rights, 0.15) or paragraph.lines[0].marker):
         return "centre"
     indented = len(boxes) == 2 and boxes[0].width > 20 * size and abs(lefts[0] - lefts[1]) < 4 * size
@@ -95,6 +95,8 @@ def _from_surroundings(
         and abs(left - right) < (1.2 if votes["left"] else max(1.5, 0.06 * (left + right)))
     ):
         return "centre"
+    if left_kind == ART and left < size < right / 4 and max(votes.values(), default=0) < 3:
+        return "left"  # It leans on the wall of a wide cell, whatever it happens to line up with.
     # A line that fills its column ends where the others do, without being set to the right.
     if votes["left"] and votes["right"] and box.width > 12 * size:
         return "left"

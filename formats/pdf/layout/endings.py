@@ -7,12 +7,12 @@ import regex
 from formats.pdf.geometry import Box
 from formats.pdf.layout.lines import is_on_picture
 from formats.pdf.layout.markers import is_certain
-from formats.pdf.layout.model import SENTENCE_END, UNSPACED, Inline, Letters, Line
+from formats.pdf.layout.model import ROMAN_NUMBER, SENTENCE_END, UNSPACED, Inline, Letters, Line
 from formats.pdf.layout.rows import Rows
 from formats.pdf.layout.surface import ART, Surface
 
 HAN_ITEM = regex.compile(r"[(（]?([\d一二三四五六七八九十]{1,3})[、)）．]|\d{1,2}\.(?!\d)|[①-⑳]")
-FIGURE = regex.compile(r"[^\p{L}\ufffc]*\d\P{L}*")
+FIGURE = regex.compile(rf"[^\p{{L}}\ufffc]*\d\P{{L}}*|{ROMAN_NUMBER.pattern}")
 FIRST_WORD = regex.compile(rf"{UNSPACED.pattern}\p{{P}}*|(?:(?!{UNSPACED.pattern})\S)+")
 
 
@@ -59,6 +59,10 @@ class Endings:
     def _begins_row(self, group: list[Line], line: Line) -> bool:
         """In a table with no rules, a row shows by its term on the left or by its figures."""
         above, term = group[-1], self._mate(line, -1)
+        if FIGURE.fullmatch(line.text) and FIGURE.fullmatch(above.text):
+            return True
+        if term and _is_quantity(line) and self._mate(above, -1) and above.box.width < 14 * line.size:
+            return True
         painted_between = term and above.last < term.first < line.first < term.last + 8
         in_margin = above.box.width > 28 * line.size and runs_on(above, line)
         if (
@@ -68,7 +72,9 @@ class Endings:
             and not (in_margin or FIGURE.fullmatch(term.text))
         ):
             return True
-        return self._has_figure(line) and not runs_on(above, line) and any(map(self._has_figure, group[-4:]))
+        if runs_on(above, line) or _is_in_full_flow(group):  # Figures beside it are then a chart's.
+            return False
+        return self._has_figure(line) and any(map(self._has_figure, group[-4:]))
 
     def _has_figure(self, line: Line) -> bool:
         sides = (1, -1) if line.box.width < 20 * line.size else (1,)  # Numbers left of long lines count them.
@@ -85,6 +91,19 @@ class Endings:
         left, right = sorted((line.box, mate.box))
         between = Box(left.x1, line.box.y0, right.x0, line.box.y1)
         return None if self._surface.has_rule(line.angle, between, upright=True) else mate
+
+
+def _is_in_full_flow(group: list[Line]) -> bool:
+    """Whether its last lines are prose of one width, which stops in the middle of a sentence."""
+    last, above = group[-4:], group[-1]
+    full = above.box.width > max(12 * above.size, 0.8 * max(line.box.width for line in last))
+    return full and sum(runs_on(*pair) for pair in pairwise(last)) > 1 and not SENTENCE_END.search(above.text)
+
+
+def _is_quantity(line: Line) -> bool:
+    """A figure with its unit."""
+    digits, letters = (sum(map(kind, line.text)) for kind in (str.isdigit, str.isalpha))
+    return 0 < letters < digits / 1.5 and line.box.width < 14 * line.size
 
 
 def first_word_width(line: Line) -> float:
@@ -127,7 +146,7 @@ def _ends(
     word = first_word_width(line)
     if runs_on(above, line):
         short_list = not centred and spare > max(word + 4 * size, 0.5 * column.width)
-        return short_list or (
+        return (short_list and not _is_in_full_flow(group)) or (
             abs(shift) > 12 * size and not (centred or flush_end or _is_wrapped(above, line, surface))
         )
     hyphenated = above.text[-1] in "-\u00ad" and len(above.text) > 3
@@ -201,8 +220,13 @@ def _changes_style(above: Line, line: Line) -> bool:
     return (
         bool(one and other)
         and one.isdisjoint(other)
-        and not (full and (runs_on(above, line) or above.text[-1] in ",;(-"))
+        and not (full and (runs_on(above, line) or above.text[-1] in ",;(-" or _opens_with_link(line)))
     )
+
+
+def _opens_with_link(line: Line) -> bool:
+    first = line.pieces[0]
+    return isinstance(first, Letters) and bool(first.style.anchors) and not first.style.bold
 
 
 def _is_listed(above: Line, line: Line, column: Box, word: float, surface: Surface) -> bool:

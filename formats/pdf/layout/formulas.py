@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
 
 import regex
 
@@ -119,6 +119,13 @@ def _is_variable(letter: Glyph, line: Line) -> bool:
     return sum(glyph.italic for glyph in near) < 2
 
 
+def _logo(word: list[Glyph], line: Line) -> list[Glyph]:
+    """Capitals that step up and down, as in the name of TeX."""
+    capitals = list(takewhile(lambda glyph: glyph.text.isupper(), word))
+    off = [abs(glyph.baseline - line.baseline) > 0.09 * line.size for glyph in capitals]
+    return capitals if any(off) and not (off[0] or off[-1]) else []
+
+
 def _fixed_in_word(
     word: list[Glyph], line: Line, symbols: set[Glyph], code: frozenset[SourceFont]
 ) -> list[Glyph]:
@@ -127,6 +134,8 @@ def _fixed_in_word(
     ]
     if "".join(glyph.text for glyph in shifted) in ORDINAL_ENDINGS and word[0].text.isdigit():
         shifted = []
+    if logo := _logo(word, line):
+        return logo
     fixed = [
         glyph
         for glyph in word

@@ -14,7 +14,7 @@ QUAD = 1.25  # ems: the most that is left after a caption's number or a heading 
 
 def is_ruled(surface: Surface, beside: Glyph, left: float, right: float) -> bool:
     box = beside.box
-    ruled = surface.has_rule(beside.angle, Box(left, box.y0, right, box.y1), upright=True)
+    ruled = surface.has_rule(beside.angle, Box(left - 0.5, box.y0, right + 0.5, box.y1), upright=True)
     return ruled and surface.share(beside.angle, box.grown(0, -0.25 * beside.size), ART) < 0.5
 
 
@@ -42,7 +42,9 @@ def _join_justified(lines: list[Line], surface: Surface) -> list[Line]:
     groups: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: line.first):
         last = groups[-1][-1] if groups else None
-        level = last and abs(last.baseline - line.baseline) < 0.1 * line.size
+        level = (
+            last and max(abs(last.baseline - line.baseline), abs(last.size - line.size) / 2) < 0.1 * line.size
+        )
         if (
             last
             and level

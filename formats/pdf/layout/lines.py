@@ -1,21 +1,19 @@
 """Glyphs of one angle into lines, which stop at column gaps and rules."""
 
-from itertools import groupby
-
 from formats.pdf.content.marks import Glyph
 from formats.pdf.layout.gaps import is_ruled, join_stretched, split_at_tabs
+from formats.pdf.layout.leaders import part_leaders
 from formats.pdf.layout.model import Line
 from formats.pdf.layout.rows import Rows
 from formats.pdf.layout.surface import ART, LETTERING, Surface
 
 # Distances are in ems.
 WORD_GAP = 0.8  # Anything wider may part two columns.
-LEADER_DOTS = frozenset(".·…_․⋯")
 
 
 def find_lines(glyphs: list[Glyph], surface: Surface) -> tuple[list[Line], list[Glyph]]:
     """The visible lines, and the dots of leaders."""
-    inked, leaders = _part_leaders(_without_twins([glyph for glyph in glyphs if glyph.text != " "]))
+    inked, leaders = part_leaders(_without_twins([glyph for glyph in glyphs if glyph.text != " "]))
     runs = [run for run in _runs(inked, surface) if surface.share(run.angle, run.box, LETTERING)]
     lines = split_at_tabs(join_stretched(_join_touching(runs, surface), surface))
     rows = Rows((line.baseline, line) for line in lines)
@@ -53,19 +51,6 @@ def _without_twins(glyphs: list[Glyph]) -> list[Glyph]:
     return kept[::-1]
 
 
-def _part_leaders(glyphs: list[Glyph]) -> tuple[list[Glyph], list[Glyph]]:
-    rest: list[Glyph] = []
-    leaders: list[Glyph] = []
-    for (dotted, _), group in groupby(glyphs, lambda g: (g.text in LEADER_DOTS, round(g.baseline))):
-        run = list(group)
-        spread = len(run) > 1 and run[-1].x0 - run[-2].x1 > WORD_GAP * run[0].size
-        if dotted and run[0].text != "_" and (len(run) > 4 or spread):
-            leaders += run
-        else:
-            rest += run
-    return rest, leaders
-
-
 def _runs(glyphs: list[Glyph], surface: Surface) -> list[Line]:
     """Glyphs that were painted one after another, side by side."""
     runs: list[list[Glyph]] = []
@@ -86,9 +71,12 @@ def _continues(last: Glyph, glyph: Glyph, x0: float, x1: float, surface: Surface
         return False
     gap = max(glyph.x0 - x1, x0 - glyph.x1)
     if gap < 0.3 * size:
-        return True
-    left, right = (x1, glyph.x0) if glyph.x0 > x1 else (glyph.x1, x0)
-    return gap < WORD_GAP * size and not is_ruled(surface, glyph, left, right)
+        return not _meet_at_rule(last, glyph, surface)
+    if gap >= WORD_GAP * size:
+        return False
+    return not (
+        _are_walled_off(last, glyph, surface) if glyph.x0 > x1 else is_ruled(surface, glyph, glyph.x1, x0)
+    )
 
 
 def _join_touching(runs: list[Line], surface: Surface) -> list[Line]:
@@ -137,7 +125,28 @@ def _touches(line: Line, run: Line, surface: Surface) -> bool:
         level = abs(_middle(run) - _middle(line)) < (0.45 if in_turn else 0.3) * large
     if not level or (gap < -0.5 * large and not in_turn and _overprints(line, run)):
         return False
-    return gap < 0.2 * small or not is_ruled(surface, run.glyphs[0], line.box.x1, run.box.x0)
+    last, first = line.glyphs[-1], run.glyphs[0]
+    if gap < 0.2 * small:
+        return not _meet_at_rule(last, first, surface)
+    return not _are_walled_off(last, first, surface)
+
+
+def _are_walled_off(left: Glyph, right: Glyph, surface: Surface) -> bool:
+    """By a rule, or by the edge of a badge that one of them is printed on."""
+    if left.paint.fill != right.paint.fill:
+        core = right.box.grown(0, -0.25 * right.size)
+        gap = core._replace(x0=left.x1, x1=right.x0)
+        if surface.share(right.angle, gap, ART) > 0.1 > surface.share(right.angle, core, ART):
+            return True
+    return is_ruled(surface, right, left.x1, right.x0)
+
+
+def _meet_at_rule(last: Glyph, glyph: Glyph, surface: Surface) -> bool:
+    """In a table with no padding, a figure may touch the words of the next cell."""
+    if last.text.isalpha() == glyph.text.isalpha():
+        return False
+    figure = any(side.text.isdigit() or side.text == "%" for side in (last, glyph))
+    return figure and is_ruled(surface, glyph, last.x1, glyph.x0)
 
 
 def _overprints(line: Line, run: Line) -> bool:

@@ -114,16 +114,20 @@ def _attach_shapes(lines: list[Line], shapes: list[Shape], surface: Surface) -> 
     rows = Rows((box.middle, shape) for shape, box in boxes.items())
     taken: set[Shape] = set()
     for line in lines:
-        for shape in rows.between(line.baseline - 0.95 * line.size, line.baseline + 0.3 * line.size):
+        for shape in rows.between(line.baseline - 0.95 * line.size, line.baseline + 0.5 * line.size):
             box = boxes[shape]
             if shape in taken:
                 continue
             if _is_underline(box, line, surface):
                 line.shapes.append(shape)
-                for glyph in line.glyphs:
-                    glyph.underlined |= box.x0 < (glyph.x0 + glyph.x1) / 2 < box.x1
+                for glyph in _spanned(box, line):
+                    glyph.underlined = True
             elif _is_bar(box, line):
                 line.shapes.append(shape)
+            elif _is_strike(box, line):
+                line.shapes.append(shape)
+                for glyph in _spanned(box, line):
+                    glyph.struck = True
             elif not line.marker and _is_bullet(box, line, surface):
                 line.marker = Inline([], angle, line.baseline, [shape])
             else:
@@ -142,22 +146,34 @@ def _is_hairline_within(box: Box, line: Line) -> bool:
 def _is_underline(box: Box, line: Line, surface: Surface) -> bool:
     if box.middle < line.baseline or not _is_hairline_within(box, line):
         return False
-    covered = sum(glyph.x1 - glyph.x0 for glyph in line.glyphs if box.x0 < (glyph.x0 + glyph.x1) / 2 < box.x1)
+    exact = abs(box.x0 - line.box.x0) + abs(box.x1 - line.box.x1) < 0.1 * line.size
+    if not _is_on_words(box, line) or (box.middle > line.baseline + 0.3 * line.size and not exact):
+        return False
     # A cell's border meets another rule at its ends.
-    ends = (Box(x - 1, line.box.y0, x + 1, line.baseline) for x in (box.x0, box.x1))
-    return covered > 0.6 * box.width and not any(
-        surface.has_rule(line.angle, end, upright=True) for end in ends
-    )
+    heights = (line.box.y0, line.baseline), (box.y1, box.y1 + 0.7 * line.size)
+    ends = (Box(x - 1, top, x + 1, bottom) for x in (box.x0, box.x1) for top, bottom in heights)
+    return not any(surface.has_rule(line.angle, end, upright=True) for end in ends)
+
+
+def _is_strike(box: Box, line: Line) -> bool:
+    through = 0.15 * line.size < line.baseline - box.middle < 0.45 * line.size
+    return through and _is_hairline_within(box, line) and _is_on_words(box, line)
+
+
+def _is_on_words(box: Box, line: Line) -> bool:
+    return sum(glyph.x1 - glyph.x0 for glyph in _spanned(box, line)) > 0.6 * box.width
+
+
+def _spanned(box: Box, line: Line) -> list[Glyph]:
+    return [glyph for glyph in line.glyphs if box.x0 < (glyph.x0 + glyph.x1) / 2 < box.x1]
 
 
 def _is_bar(box: Box, line: Line) -> bool:
-    beneath = [glyph for glyph in line.glyphs if box.x0 < (glyph.x0 + glyph.x1) / 2 < box.x1]
-    formula = any(glyph.font.traits.maths or glyph.size < 0.85 * line.size for glyph in beneath)
     return (
-        formula
-        and box.middle < line.baseline
+        box.middle < line.baseline
         and box.width < 8 * line.size
         and _is_hairline_within(box, line)
+        and any(glyph.font.traits.maths or glyph.size < 0.85 * line.size for glyph in _spanned(box, line))
     )
 
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import regex
 
-from formats.pdf.content.marks import ASCENT, DESCENT, Colour, Content, Glyph, Mark, Shape
+from formats.pdf.content.marks import ASCENT, DESCENT, Colour, Content, Glyph, Mark, Paint, Shape
 from formats.pdf.content.traits import Family
 from formats.pdf.geometry import Box, Matrix, view_to_frame
 from formats.pdf.layout.surface import Surface
@@ -18,6 +18,7 @@ Anchor = tuple[int, int]  # a link or a highlight: its page, and its index among
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\u3000-\u303f\u30fc\uff00-\uffef]")
 RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 SENTENCE_END = regex.compile(r"[.!?:。！？：؟।][\p{Pe}\p{Pf}\"']*$")
+ROMAN_NUMBER = regex.compile(r"(?=[ivx])x{0,3}(i[xv]|v?i{0,3})|(?=[IVX])X{0,3}(I[XV]|V?I{0,3})")
 PROSE_WIDTH = 13  # ems
 
 
@@ -30,7 +31,14 @@ class Style:
     opacity: float = 1.0
     scale: float = 1.0  # of the paragraph's size
     underlined: bool = False
+    struck: bool = False
+    shade: Paint | None = None
     anchors: tuple[Anchor, ...] = ()
+
+    @property
+    def undecorated(self) -> "Style":
+        """Without what would show on a space."""
+        return Style(self.family, self.bold, self.italic, self.colour, self.opacity, self.scale)
 
 
 class Letters(NamedTuple):
@@ -46,6 +54,7 @@ class Inline:
     angle: float
     baseline: float
     shapes: list[Shape] = field(default_factory=list)
+    shade: Paint | None = None
     anchors: tuple[Anchor, ...] = ()
 
     @cached_property
@@ -142,6 +151,10 @@ class Paragraph:
     def right_to_left(self) -> bool:
         return 2 * sum(line.right_to_left for line in self.lines) > len(self.lines)
 
+    @cached_property
+    def is_vertical(self) -> bool:
+        return 2 * sum(glyph.vertical for glyph in self.lines[0].glyphs) > len(self.lines[0].glyphs)
+
     @property
     def pitch(self) -> float | None:
         """From one baseline to the next."""
@@ -152,7 +165,9 @@ class Paragraph:
     def has_words(self) -> bool:
         """A lone letter is a label or a variable. A lone Han character is a word."""
         letters = [character for character in self.text if character.isalpha()]
-        return not self.lines[0].kept and (len(letters) > 1 or any(map(UNSPACED.match, letters)))
+        if self.lines[0].kept or ROMAN_NUMBER.fullmatch(self.text):
+            return False
+        return len(letters) > 1 or any(map(UNSPACED.match, letters))
 
     @property
     def is_prose(self) -> bool:
@@ -173,6 +188,7 @@ class Paragraph:
         for line in [*self.lines, *filter(None, [self.initial])]:
             glyphs += line.glyphs + line.blanks + (line.marker.glyphs if line.marker else [])
             shapes += line.shapes + (line.marker.shapes if line.marker else [])
+        shapes += [shape for glyph in glyphs for shape in glyph.shading]
         return [*glyphs, *(twin for glyph in glyphs for twin in glyph.twins), *shapes]
 
 

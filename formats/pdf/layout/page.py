@@ -1,6 +1,7 @@
 """Building one page's model. It depends on nothing but the page, so that any process gets the same one."""
 
 from collections import defaultdict
+from copy import deepcopy
 from functools import partial
 
 import pymupdf
@@ -17,28 +18,35 @@ from formats.pdf.layout.markers import attach_markers
 from formats.pdf.layout.model import Line, Page, Paragraph
 from formats.pdf.layout.order import in_reading_order
 from formats.pdf.layout.paragraphs import find_paragraphs
+from formats.pdf.layout.patches import without_replaced
+from formats.pdf.layout.shading import claim_shading
 from formats.pdf.layout.surface import ART, LETTERING, TEXT, Surface
 from formats.pdf.layout.vertical import turn_vertical_glyphs
 from formats.pdf.layout.words import read_line
 
 PAGES_BETWEEN_SWEEPS = 8
+SURFACES_KEPT = 8
+
+_recent: dict[tuple[int, ...], Surface] = {}
 
 
 def read_page(document: Document, index: int) -> Page:
     if index % PAGES_BETWEEN_SWEEPS == 0:
         pymupdf.TOOLS.store_shrink(100)  # MuPDF would keep every decoded picture.
         pymupdf.TOOLS.reset_mupdf_warnings()
-    source, drawn = document.pages[index], document.drawn[index]
+    source = document.pages[index]
     to_view, view = document.view(index)
     content = read_content(Canvas.of(source.obj, {}), to_view, view, document.fonts, document.layers)
     if not content.glyphs:
         return Page(index, to_view, view, content, Surface.blank(), [], [])
-    surface = Surface.of(drawn)
+    surface = _surface(document, index)
     _claim_drawn_glyphs(content.glyphs, surface)
     find_anchors(content.glyphs, source.obj, to_view)
-    turn_vertical_glyphs(content.glyphs)
+    shown = without_replaced(content)
+    turn_vertical_glyphs(shown)
+    claim_shading(content, surface)
     by_angle: dict[float, list[Glyph]] = defaultdict(list)
-    for glyph in content.glyphs:
+    for glyph in shown:
         by_angle[glyph.angle].append(glyph)
     lines: dict[float, list[Line]] = {}
     leaders: list[Glyph] = []
@@ -58,6 +66,16 @@ def read_page(document: Document, index: int) -> Page:
         set_alignments(grouped, view.through(view_to_frame(angle)), surface)
         paragraphs += in_reading_order(grouped)
     return Page(index, to_view, view, content, surface, paragraphs, leaders)
+
+
+def _surface(document: Document, index: int) -> Surface:
+    """Drawing is slow, and a short file is often rebuilt by the process that has just read it."""
+    key = (*document.identity, index)
+    if key not in _recent:
+        _recent[key] = Surface.of(document.drawn[index])
+        if len(_recent) > SURFACES_KEPT:
+            del _recent[next(iter(_recent))]
+    return deepcopy(_recent[key])
 
 
 def _mark_line(surface: Surface, line: Line) -> None:

@@ -29,8 +29,12 @@ class Surface:
     @classmethod
     def of(cls, page: pymupdf.Page) -> Self:
         scale = min(PIXELS_PER_POINT, (MOST_PIXELS / abs(page.rect)) ** 0.5)
-        drawing = page.get_displaylist(annots=False)
-        whole, bare = (_draw(drawing, scale, text) for text in (True, False))
+        pymupdf.TOOLS.set_icc(False)  # Exact colours take as long again, and edges show without them.
+        try:
+            drawing = page.get_displaylist(annots=False)
+            whole, bare = (_draw(drawing, scale, text) for text in (True, False))
+        finally:
+            pymupdf.TOOLS.set_icc(True)
         edges = np.zeros(bare.shape[:2], bool)
         edges[:, 1:-1] = _difference(bare[:, 2:], bare[:, :-2]) > EDGE_CONTRAST
         edges[1:-1] |= _difference(bare[2:], bare[:-2]) > EDGE_CONTRAST

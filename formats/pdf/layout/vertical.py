@@ -30,11 +30,13 @@ def turn_vertical_glyphs(glyphs: list[Glyph]) -> None:
             if abs(boxes[pair[0]].centre - boxes[pair[1]].centre) < 0.6 * pair[0].size
         )
         vertical += [glyph for pair in pairs for glyph in pair]
+    for glyph in glyphs:
+        glyph.vertical = glyph.font.vertical
     for glyph in vertical:
         if glyph.angle == 0 and glyph not in in_rows:
             top, centre = glyph.baseline - EM_BOX_TOP * glyph.size, glyph.box.centre
             glyph.angle, glyph.x0, glyph.x1 = DOWNWARDS, top, top + glyph.size
-            glyph.baseline = 0.3 * glyph.size - centre
+            glyph.baseline, glyph.vertical = 0.3 * glyph.size - centre, True
 
 
 def _is_next(before: Box, box: Box, size: float, downwards: bool) -> bool:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import regex
 
-from formats.pdf.content.marks import Glyph
+from formats.pdf.content.marks import Glyph, Paint
 from formats.pdf.geometry import view_to_frame
 from formats.pdf.layout.formulas import FontUse, fixed_glyphs, is_displayed
 from formats.pdf.layout.model import RIGHT_TO_LEFT, UNSPACED, Inline, Letters, Line, Piece, Style
@@ -37,6 +37,8 @@ def read_line(line: Line, page: int, use: FontUse) -> None:
             glyph.matrix[:4],
             glyph.baseline,
             glyph.underlined,
+            glyph.struck,
+            glyph.shading,
             glyph.annotations,
             not glyph.twins,
         )
@@ -44,7 +46,7 @@ def read_line(line: Line, page: int, use: FontUse) -> None:
         if glyph in spaced and previous:
             pieces.append(Letters(" ", _space_style(previous, style)))
         if glyph in fixed:
-            pieces.append(Inline([glyph], line.angle, line.baseline, anchors=style.anchors))
+            pieces.append(Inline([glyph], line.angle, line.baseline, [], style.shade, style.anchors))
         elif glyph.text.strip(KASHIDA):
             pieces.append(Letters(glyph.text.replace("\u00ad", "-"), style))  # It is printed, so not soft.
     _give_bars(line, pieces)
@@ -67,6 +69,10 @@ def _spaces(line: Line) -> set[Glyph]:
     for (before, glyph), gap in zip(pairwise(line.glyphs), gaps, strict=True):
         unspaced = [bool(UNSPACED.match(side.text)) for side in (before, glyph)]
         if all(unspaced) and not "\u0e00" < glyph.text < "\u0e80":
+            # A whole empty square parts names or keywords, unless the line is spaced out.
+            close_set = len(gaps) > 3 and tracking < 0.2 * line.size
+            if close_set and gap > 0.7 * line.size and (before.text + glyph.text).isalpha():
+                spaced.add(glyph)
             continue
         wide = gap > min(tracking, 0.4 * line.size) + (0.4 if any(unspaced) else 0.14) * max(
             before.size, glyph.size
@@ -84,9 +90,9 @@ def _spaces(line: Line) -> set[Glyph]:
 
 def _may_break(formula: Inline, glyph: Glyph, spaced: set[Glyph]) -> bool:
     """A long formula is cut at a space, so that it can run over the end of a line."""
-    if glyph not in spaced:
-        return False
     last = formula.glyphs[-1]
+    if glyph not in spaced or glyph.shading != last.shading:
+        return glyph.shading != last.shading
     level = abs(glyph.baseline - formula.baseline) < 0.1 * glyph.size
     long = last.x1 - formula.glyphs[0].x0 > 4 * glyph.size
     return level and (
@@ -109,13 +115,19 @@ def _style(glyph: Glyph, line: Line, page: int) -> Style:
         glyph.paint.opacity,
         1.0 if small_capital or raised or abs(scale - 1) < 0.1 else scale,
         glyph.underlined,
+        glyph.struck,
+        _shade(glyph.shading[0].paint) if glyph.shading else None,
         tuple((page, index) for index in glyph.annotations),
     )
 
 
+def _shade(paint: Paint) -> Paint:
+    return Paint(paint.fill, opacity=paint.opacity)
+
+
 def _space_style(before: Piece, after: Style) -> Style:
     """A link or an underline does not take in the space at its edge."""
-    if isinstance(before, Inline) or before.style.underlined or before.style.anchors:
+    if isinstance(before, Inline) or before.style != before.style.undecorated:
         return after
     return before.style
 

@@ -17,6 +17,10 @@ def embedding_levels(text: str, right_to_left: bool) -> list[int]:
     if not right_to_left and "R" not in kinds:
         return [0] * len(text)
     base = "R" if right_to_left else "L"
+    for code in re.finditer(
+        "\ufffc(?: ?\ufffc)+", text
+    ):  # The words of a command or a formula keep their order.
+        kinds = kinds[: code.start()] + "L" * len(code[0]) + kinds[code.end() :]
     kinds = re.sub(r"([^m])m+", lambda found: found[1] * len(found[0]), kinds)
     kinds = re.sub(r"t*D(?:s?D)*t*", lambda found: "D" * len(found[0]), kinds)
     kinds = re.sub(r"L[^R]*", lambda found: found[0].replace("D", "L"), base + kinds)[1:]

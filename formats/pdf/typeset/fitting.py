@@ -117,10 +117,16 @@ def set_stack(settings: Sequence[Setting], room: Room, step: Step) -> list[SetPa
     placed: list[SetParagraph] = []
     shift = 0.0
     for one in found:
-        if placed and all(band.y1 <= one.top for band in room.bands):
+        if placed and not _is_heading(placed[-1], one) and all(band.y1 <= one.top for band in room.bands):
             shift = min(max(shift, one.setting.paragraph.box.y0 - one.top), spare)
         placed.append(one.moved(shift))
     return placed
+
+
+def _is_heading(one: SetParagraph, following: SetParagraph) -> bool:
+    paragraph, below = one.setting.paragraph, following.setting.paragraph
+    bold = [bool(p.style and p.style.bold) for p in (paragraph, below)]
+    return len(below.lines) > 1 and (paragraph.size > 1.1 * below.size or bold == [True, False])
 
 
 def _stack(settings: Sequence[Setting], room: Room, step: Step) -> list[SetParagraph]:
@@ -152,11 +158,14 @@ def _set(
     lines: list[SetLine] = []
     start, bottom, baseline = 0, top, top + ASCENT * size
     while start < len(text.string) or not lines:
-        left, right = measure.edges(first=not lines)
+        left, right = whole = measure.edges(first=not lines)
         for band in bands:
             if band.y0 < baseline + 0.1 * size and band.y1 > baseline - 0.65 * size:
                 left, right = max(left, band.x0), min(right, band.x1)
         stop = break_line(text, start, (right - left) / (size * squeeze), hyphenation)
+        if stop.forced and (left, right) != whole:  # The word waits until it is past the picture.
+            baseline += pitch * size
+            continue
         tall = [inline for at, inline in text.inlines if start <= at < stop.end]
         above = max(((inline.baseline - inline.box.y0) * step.scale for inline in tall), default=0)
         below = max(((inline.box.y1 - inline.baseline) * step.scale for inline in tall), default=0)

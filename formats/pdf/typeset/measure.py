@@ -40,8 +40,7 @@ def measure_of(paragraph: Paragraph, stack: Stack, room: Room, right_to_left: bo
         left = _left_edge(paragraph, stack)
         inset = paragraph.align == "justify" and room.source.x1 - box.x1 > paragraph.size
         right, indent = box.x1 if inset else end, 0 if paragraph.initial else first.box.x0 - left
-    in_column = len(stack) > 1 or len(paragraph.lines) > 1
-    if right_to_left != paragraph.right_to_left and in_column:
+    if right_to_left != paragraph.right_to_left and room.is_column:
         left, right = start + end - right, start + end - left
         align = "right" if align == "left" else "left" if align == "right" else align
     elif right_to_left != paragraph.right_to_left:

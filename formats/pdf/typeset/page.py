@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 from formats.pdf.geometry import Box
 from formats.pdf.layout.model import Page, Paragraph, Piece
 from formats.pdf.layout.surface import TEXT
+from formats.pdf.typeset.across import lay_across
 from formats.pdf.typeset.breaking import break_line
 from formats.pdf.typeset.faces import typeface_for
 from formats.pdf.typeset.fitting import STEPS, SetParagraph, Setting, choose_step, set_stack
@@ -37,7 +38,7 @@ class SetPage:
 
 def share_out(pieces: list[Piece], paragraphs: list[Paragraph], language: str) -> list[Part]:
     """Cut a translation between words, in proportion to the lengths of its source's parts."""
-    text = Text.of(pieces, language, paragraphs[0].size)
+    text = Text.of(pieces, language, paragraphs[0].size, paragraphs[0].is_vertical)
     if len(paragraphs) == 1:
         return [Part(paragraphs[0], text)]
     lengths = list(accumulate(sum(line.box.width for line in p.lines) for p in paragraphs))
@@ -61,13 +62,15 @@ def set_page(page: Page, parts: list[Part]) -> SetPage:
     bands = {stack[0]: intrusions(stack[0], page.surface) for stack in stacks}
     for stack in stacks:  # Each may fill its whole rectangle, so no other may spread into it.
         members = [[paragraph] for paragraph in stack[1:]] if bands[stack[0]] else [stack]
-        _take_room(page, stack, [Box.around(paragraph.outer for paragraph in group) for group in members])
+        _take_room(page, stack[0], [Box.around(paragraph.outer for paragraph in group) for group in members])
 
     def fit(stack: Stack) -> tuple[list[Setting], int, Room]:
+        across = None if by_paragraph[stack[0]].text.vertical or bands[stack[0]] else lay_across(stack)
         settings = [
-            Setting(p, by_paragraph[p].text, squeezes[p], bool(by_paragraph[p].following)) for p in stack
+            Setting(where, by_paragraph[p].text, squeezes[p], bool(by_paragraph[p].following))
+            for p, where in zip(stack, across[0] if across else stack, strict=True)
         ]
-        rooms = find_rooms(stack, bands[stack[0]], page, margins[stack[0].angle])
+        rooms = [across[1]] if across else find_rooms(stack, bands[stack[0]], page, margins[stack[0].angle])
         return settings, *choose_step(settings, rooms)
 
     least = _even_steps(
@@ -77,13 +80,14 @@ def set_page(page: Page, parts: list[Part]) -> SetPage:
     tiny = False
     for stack in stacks:
         settings, index, room = fit(stack)
-        for done in set_stack(settings, room, STEPS[max(index, least.get(stack[0], 0))]):
-            paragraph = done.setting.paragraph
+        step = STEPS[max(index, least.get(stack[0], 0))]
+        for paragraph, done in zip(stack, set_stack(settings, room, step), strict=True):
             following = by_paragraph[paragraph].following
             if following and following.paragraph not in placed and following.paragraph not in stack:
                 _fill_last_line(done, following)
             placed[paragraph] = place(done)
-            _take_room(page, stack, [Box.around(one.box for one in line) for line in placed[paragraph]])
+            boxes = [Box.around(one.box for one in line) for line in placed[paragraph]]
+            _take_room(page, done.setting.paragraph, boxes)
             tiny |= done.scale < TINY_SCALE and done.size < TINY_SIZE
     in_order = sorted(placed, key=rank.__getitem__)
     return SetPage([line for paragraph in in_order for line in placed[paragraph]], tiny)
@@ -127,14 +131,14 @@ def _fill_last_line(done: SetParagraph, following: Part) -> None:
     """A paragraph that runs on should not seem to end at the foot of its column."""
     setting, last = done.setting, done.lines[-1]
     own = setting.text
-    both = Text(own.characters + following.text.characters, own.language, own.size)
+    both = Text(own.characters + following.text.characters, own.language, own.size, own.vertical)
     stop = break_line(both, last.start, (last.right - last.left) / (done.size * done.squeeze), "never")
     if len(own.string) < stop.following < len(both.string) and not (stop.hyphen or stop.forced):
         setting.text, following.text = both.cut(0, stop.following), both.cut(stop.following)
         done.lines[-1] = replace(last, stop=stop)
 
 
-def _take_room(page: Page, stack: Stack, boxes: list[Box]) -> None:
-    if not stack[0].lines[0].is_watermark:
+def _take_room(page: Page, paragraph: Paragraph, boxes: list[Box]) -> None:
+    if not paragraph.lines[0].is_watermark:
         for box in boxes:
-            page.surface.mark(stack[0].angle, box, TEXT)
+            page.surface.mark(paragraph.angle, box, TEXT)

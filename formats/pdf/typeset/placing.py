@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
-from formats.pdf.content.marks import ASCENT, DESCENT
+from formats.pdf.content.marks import ASCENT, DESCENT, Paint
 from formats.pdf.geometry import Box
 from formats.pdf.layout.model import UNSPACED, Anchor, Inline
 from formats.pdf.typeset.fitting import SetLine, SetParagraph
 from formats.pdf.typeset.shaping import Run
 
 WIDEST_STRETCH = 1.1  # ems added to a space; a looser line is left ragged
+WIDEST_TRACKING = 0.3  # ems added between two Chinese or Japanese characters
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,10 @@ class Placed:
     def box(self) -> Box:
         top, bottom = self.baseline - ASCENT * self.size, self.baseline + DESCENT * self.size
         return Box(self.x, top, self.x + self.width, bottom)
+
+    @property
+    def shade(self) -> Paint | None:
+        return self.item.shade if isinstance(self.item, Inline) else self.item.style.shade
 
     @property
     def anchors(self) -> tuple[Anchor, ...]:
@@ -64,7 +69,9 @@ def _place_line(paragraph: SetParagraph, line: SetLine) -> list[Placed]:
     last = line is paragraph.lines[-1] and not paragraph.setting.runs_on
     ended = last or text.string[line.stop.end : line.stop.following] == "\n"
     extra = 0.0
-    if measure.align == "justify" and count and not ended and spare / count < WIDEST_STRETCH * paragraph.size:
+    spaced = text.string.count(" ", line.start, line.stop.end) >= count
+    widest = (WIDEST_STRETCH if spaced else WIDEST_TRACKING) * paragraph.size
+    if measure.align == "justify" and count and not ended and spare / count < widest:
         extra, spare = spare / count, 0.0
     shares = {"left": 0, "centre": 0.5, "right": 1, "justify": int(measure.right_to_left)}
     x = line.left + spare * shares[measure.align]

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from formats.pdf.geometry import Box, view_to_frame
-from formats.pdf.layout.model import Page
+from formats.pdf.layout.model import PROSE_WIDTH, Page
 from formats.pdf.layout.surface import ART, TEXT, Side
 from formats.pdf.typeset.stacks import Stack
 
 WIDEST_MARGIN = 0.09  # of the page
+LINES_PER_STRAY = 20  # One line in so many may stick out into the margin without moving it.
 
 
 @dataclass(frozen=True)
@@ -19,13 +20,18 @@ class Room:
     down: float
     bands: list[Box]  # see `intrusions`
     centred: bool  # between a rule above and a rule below
+    is_column: bool = True  # Text that is read the other way starts from its other side.
 
 
 def margins_of(page: Page, angle: float) -> Box:
     """The part of the page that is for text, in the frame of this angle."""
     view = page.view
-    used = Box.around(p.outer.through(view_to_frame(-p.angle)) for p in page.paragraphs if p.has_words)
-    across = min(used.x0, view.x1 - used.x1, WIDEST_MARGIN * 2 * view.width)
+    lines = [line for paragraph in page.paragraphs if paragraph.has_words for line in paragraph.lines]
+    boxes = sorted(
+        (line.outer.through(view_to_frame(-line.angle)) for line in lines), key=lambda box: -box.x1
+    )
+    used, end = Box.around(boxes), boxes[len(boxes) // LINES_PER_STRAY].x1
+    across = min(used.x0, view.x1 - end, WIDEST_MARGIN * 2 * view.width)
     down = min(used.y0, view.y1 - used.y1, WIDEST_MARGIN * view.height)
     return view.grown(-max(0, across), -max(0, down)).through(view_to_frame(angle))
 
@@ -47,6 +53,8 @@ def find_rooms(stack: Stack, bands: list[Box], page: Page, margins: Box) -> list
         if aligns == {"centre"}:
             left = right = min(left, right)
     prose = any(paragraph.is_prose for paragraph in stack)
+    centred = not prose and _is_centred(page, stack, box)
+    is_column = _is_column(page, stack, box, box.x1 + right)
     rooms = []
     for part in (0, 0.4, 1) if left + right > 0.1 else (0,):
         wide = Box(box.x0 - part * left, box.y0, box.x1 + part * right, box.y1).grown(-0.5, 0)
@@ -54,9 +62,7 @@ def find_rooms(stack: Stack, bands: list[Box], page: Page, margins: Box) -> list
         up = (
             0.0 if prose else _free(page, stack, wide, "up", min(box.y0 - margins.y0, 2.5 * size), share=True)
         )
-        rooms.append(
-            Room(box, part * left, part * right, up, down, bands, not prose and _is_centred(page, stack, box))
-        )
+        rooms.append(Room(box, part * left, part * right, up, down, bands, centred, is_column))
     return rooms
 
 
@@ -108,4 +114,26 @@ def _free(page: Page, stack: Stack, box: Box, side: Side, limit: float, share: b
 def _is_centred(page: Page, stack: Stack, box: Box) -> bool:
     size, angle = stack[0].size, stack[0].angle
     (up, above), (down, below) = (page.surface.reach(angle, box, side, 6 * size) for side in ("up", "down"))
-    return above == below == ART and abs(up - down) < 0.5 * size
+    # Lines that fill their cell are as far from its top as from its foot, however they were aligned.
+    fills = sum(len(paragraph.lines) for paragraph in stack) > 1 and up < 0.5 * size
+    return above == below == ART and abs(up - down) < 0.5 * size and not fills
+
+
+def _is_column(page: Page, stack: Stack, box: Box, end: float) -> bool:
+    """A lone line has a column if it heads prose or lies in a cell. Else it is a label, and stays put."""
+    first = stack[0]
+    if len(stack) > 1 or len(first.lines) > 1:
+        return True
+    size, reach = first.size, 3 * first.size
+    sides = Box(box.x0 - 1.5 * size, box.y0, box.x0, box.y1), Box(end, box.y0, end + 1.5 * size, box.y1)
+    if all(page.surface.has_rule(first.angle, side.grown(0.5, 0), upright=True) for side in sides):
+        return True
+    return any(
+        other.angle == first.angle
+        and other.box.width > PROSE_WIDTH * size
+        and len(other.lines) > 1
+        and -reach < other.outer.x0 - box.x0 < 2 * reach
+        and abs(other.box.x1 - end) < 2 * reach
+        and other.box.shared_height(box) > -2 * reach
+        for other in page.paragraphs
+    )

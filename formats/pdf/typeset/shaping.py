@@ -12,7 +12,7 @@ from icu4py.breakers import LineBreaker
 
 from formats.pdf.layout.model import Inline, Letters, Piece, Style
 from formats.pdf.typeset.bidi import RIGHT_TO_LEFT_LANGUAGES, embedding_levels, in_visual_order
-from formats.pdf.typeset.faces import Typeface, typeface_for
+from formats.pdf.typeset.faces import CJK_FACES, Typeface, typeface_for
 
 OBJECT = "\ufffc"
 STAND_IN = "□"
@@ -36,6 +36,7 @@ class Run:
     typeface: Typeface
     backwards: bool
     glyphs: list[ShapedGlyph]  # from left to right
+    upright: bool  # Its line is a column, in which each glyph stands on its feet.
 
 
 class Character(NamedTuple):
@@ -47,13 +48,13 @@ class Character(NamedTuple):
 class Text:
     """A paragraph to be set. Widths are in ems of the paragraph's size."""
 
-    def __init__(self, characters: list[Character], language: str, size: float) -> None:
-        self.characters, self.language, self.size = characters, language, size
+    def __init__(self, characters: list[Character], language: str, size: float, vertical: bool) -> None:
+        self.characters, self.language, self.size, self.vertical = characters, language, size, vertical
         self.string = "".join(character.text for character in characters)
         self.right_to_left = language in RIGHT_TO_LEFT_LANGUAGES
 
     @classmethod
-    def of(cls, pieces: list[Piece], language: str, size: float) -> "Text":
+    def of(cls, pieces: list[Piece], language: str, size: float, vertical: bool = False) -> "Text":
         characters: list[Character] = []
         for piece in pieces:
             if isinstance(piece, Inline):
@@ -61,10 +62,10 @@ class Text:
                 continue
             for letter in unicodedata.normalize("NFC", UNPRINTED.sub("", piece.text.replace("\t", " "))):
                 characters.append(_character(Letters(letter, piece.style), characters[-1:], language))
-        return cls(characters, language, size)
+        return cls(_with_bare_edges(characters), language, size, vertical and language in CJK_FACES)
 
     def cut(self, start: int, end: int | None = None) -> "Text":
-        return Text(self.characters[start:end], self.language, self.size)
+        return Text(self.characters[start:end], self.language, self.size, self.vertical)
 
     @cached_property
     def breaks(self) -> list[int]:
@@ -108,10 +109,25 @@ class Text:
                 runs.append((start, level, look))
             elif typeface:
                 text = self.string[start:stop].replace("\n", " ") + (suffix if stop == end else "")
-                glyphs = _shape(text, typeface, level % 2 == 1, self.language)
-                runs.append((start, level, Run(text, look, typeface, level % 2 == 1, glyphs)))
+                upright = self.vertical and typeface.has("国")
+                glyphs = _shape(text, typeface, level % 2 == 1, upright, self.language)
+                runs.append((start, level, Run(text, look, typeface, level % 2 == 1, glyphs, upright)))
             start = stop
         return runs
+
+
+def _with_bare_edges(characters: list[Character]) -> list[Character]:
+    """A link, an underline or shading does not take in the space at its edge."""
+    for at, (text, look, typeface) in enumerate(characters):
+        if text != " " or isinstance(look, Inline) or not _is_decorated(look):
+            continue
+        if not all(_is_decorated(one.look) for one in characters[max(0, at - 1) : at + 2]):
+            characters[at] = Character(text, look.undecorated, typeface)
+    return characters
+
+
+def _is_decorated(look: Style | Inline) -> bool:
+    return bool(look.anchors or look.shade) if isinstance(look, Inline) else look != look.undecorated
 
 
 def _character(letter: Letters, before: list[Character], language: str) -> Character:
@@ -128,13 +144,13 @@ def _character(letter: Letters, before: list[Character], language: str) -> Chara
     return Character(text, style, None)
 
 
-def _shape(text: str, typeface: Typeface, backwards: bool, language: str) -> list[ShapedGlyph]:
+def _shape(text: str, typeface: Typeface, backwards: bool, upright: bool, language: str) -> list[ShapedGlyph]:
     buffer = hb.Buffer()
     buffer.add_codepoints(list(map(ord, text)))
     buffer.direction = "rtl" if backwards else "ltr"
     buffer.language = language
     buffer.guess_segment_properties()
-    hb.shape(typeface.font, buffer, {} if backwards else FEATURES)
+    hb.shape(typeface.font, buffer, {} if backwards else FEATURES | {"vert": upright})
     em = typeface.face.upem
     return [
         ShapedGlyph(info.codepoint, info.cluster, at.x_advance / em, at.x_offset / em, at.y_offset / em)

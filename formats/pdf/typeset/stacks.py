@@ -24,9 +24,9 @@ def find_stacks(page: Page, chosen: list[Paragraph]) -> list[Stack]:
         stack = []
         if (
             above in by_last
-            and _lines_up(above, paragraph)
+            and (paragraph.is_vertical or _lines_up(above, paragraph))
             and _is_clear(by_last[above], paragraph, page.surface)
-            and not _is_pinned(paragraph, rows, prose, page.surface)
+            and (paragraph.is_vertical or not _is_pinned(paragraph, rows, prose, page.surface))
             and not intrusions(paragraph, page.surface)
         ):
             stack = by_last.pop(above)

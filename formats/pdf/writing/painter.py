@@ -1,16 +1,18 @@
 """The operators that draw a page's new text, and the source's formulas in their new places."""
 
-from itertools import groupby, pairwise
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 import pikepdf
 from pikepdf import Dictionary
 
 from formats.pdf.content.marks import Colour, Paint
-from formats.pdf.geometry import Matrix, frame_to_view, invert, multiply, view_to_frame
+from formats.pdf.geometry import Box, Matrix, frame_to_view, invert, multiply, view_to_frame
 from formats.pdf.layout.model import Inline
 from formats.pdf.typeset.placing import Placed
 from formats.pdf.typeset.shaping import Run
-from formats.pdf.writing.fonts import EmbeddedFont, EmbeddedFonts
+from formats.pdf.writing.fonts import EmbeddedFonts
+from formats.pdf.writing.strings import show, show_upright
 
 DEVICE_OPERATORS = {"/DeviceGray": "g", "/DeviceRGB": "rg", "/DeviceCMYK": "k"}
 SLANT = 0.2
@@ -24,28 +26,56 @@ class Painter:
         self._names: dict[tuple[str, bytes], str] = {}
 
     def paint(self, lines: list[list[Placed]]) -> bytes:
-        operators = []
-        for placed in (placed for line in lines for placed in line):
-            item = placed.item
-            drawn = self._inline(item, placed) if isinstance(item, Inline) else self._run(item, placed)
-            operators.append(f"q {drawn} Q\n")
-        return "".join(operators).encode("latin-1")
+        items = [placed for line in lines for placed in line]
+        operators = [
+            self._rectangle(placed, placed.shade, placed.box.grown(0.1 * placed.size, 0.08 * placed.size))
+            for placed in items
+            if placed.shade
+        ]
+        for setting, group in groupby(items, self._setting):
+            operators.append(f"q {setting} {''.join(self._glyphs(group))} {'ET ' * bool(setting)}Q")
+        operators += [stroke for placed in items for stroke in self._strokes(placed)]
+        return "\n".join([*operators, ""]).encode("latin-1")
 
-    def _run(self, run: Run, placed: Placed) -> str:
-        style, font, size = run.style, self._fonts.get(run.typeface), placed.size
-        to_page = multiply(frame_to_view(placed.angle), self._from_view)
-        slant = SLANT if style.italic and not run.typeface.italic else 0
-        matrix = multiply((placed.squeeze, 0, slant, -1, placed.x, placed.baseline), to_page)
+    def _setting(self, placed: Placed) -> str:
+        """What starts a run's text object. Runs that are set alike share one."""
+        if isinstance(run := placed.item, Inline):
+            return ""
+        style, font = run.style, self._name("/Font", self._fonts.get(run.typeface).dictionary)
         thicken = style.bold and not run.typeface.bold
-        paint = Paint(style.colour, style.colour, style.opacity, 2 * thicken, THICKENING * size)
-        drawn = (
-            f"{self._paint(paint, strokes=thicken)} BT {self._name('/Font', font.dictionary)} {size:.3f} Tf "
-            f"{_numbers(matrix)} Tm {_show(run, placed, font)} ET"
-        )
-        if style.underlined:
-            line = (placed.x, placed.baseline + 0.1 * size, placed.width, min(0.06 * size, 1.2))
-            drawn += f" {_numbers(to_page)} cm {_numbers(line)} re f"
-        return drawn
+        paint = Paint(style.colour, style.colour, style.opacity, 2 * thicken, THICKENING * placed.size)
+        return f"{self._paint(paint, strokes=thicken)} BT {font} {_numbers([placed.size], 3)} Tf"
+
+    def _glyphs(self, items: Iterable[Placed]) -> Iterator[str]:
+        for placed in items:
+            if isinstance(run := placed.item, Inline):
+                yield self._inline(run, placed) + "\n"
+                continue
+            font, slant = (
+                self._fonts.get(run.typeface),
+                SLANT * (run.style.italic and not run.typeface.italic),
+            )
+            level: Matrix = (placed.squeeze, 0, slant, -1, placed.x, placed.baseline)
+            strings = show_upright(run, placed, font) if run.upright else [(level, show(run, placed, font))]
+            for matrix, shown in strings:
+                yield f"{_placing(matrix, self._to_page(placed))}{shown}\n"
+
+    def _strokes(self, placed: Placed) -> Iterator[str]:
+        """Under a run, and through it."""
+        if isinstance(placed.item, Run):
+            style, size = placed.item.style, placed.size
+            for drawn, drop in ((style.underlined, 0.1), (style.struck, -0.3)):
+                if drawn:
+                    top = placed.baseline + drop * size
+                    line = placed.box._replace(y0=top, y1=top + min(0.06 * size, 1.2))
+                    yield self._rectangle(placed, Paint(style.colour, opacity=style.opacity), line)
+
+    def _rectangle(self, placed: Placed, paint: Paint, box: Box) -> str:
+        shape = _numbers((box.x0, box.y0, box.width, box.height), 2)
+        return f"q {self._paint(paint, strokes=False)} {_numbers(self._to_page(placed))} cm {shape} re f Q"
+
+    def _to_page(self, placed: Placed) -> Matrix:
+        return multiply(frame_to_view(placed.angle), self._from_view)
 
     def _inline(self, inline: Inline, placed: Placed) -> str:
         across, down = placed.scale * placed.squeeze, placed.scale
@@ -57,19 +87,14 @@ class Painter:
             placed.x - inline.box.x0 * across,
             placed.baseline - inline.baseline * down,
         )
-        to_page = multiply(
-            multiply(view_to_frame(inline.angle), move),
-            multiply(frame_to_view(placed.angle), self._from_view),
-        )
+        to_page = multiply(multiply(view_to_frame(inline.angle), move), self._to_page(placed))
         operators = []
         glyphs = sorted((g for glyph in inline.glyphs for g in (glyph, *glyph.twins)), key=lambda g: g.order)
         for (font, paint), group in groupby(glyphs, lambda glyph: (glyph.font, glyph.paint)):
             operators.append(
                 f"q {self._paint(paint, paint.mode > 0)} BT {self._name('/Font', font.dictionary)} 1 Tf"
             )
-            operators += [
-                f"{_numbers(multiply(g.matrix, to_page))} Tm <{g.character.code.hex()}> Tj" for g in group
-            ]
+            operators += [f"{_placing(g.matrix, to_page)}<{g.character.code.hex()}>Tj" for g in group]
             operators.append("ET Q")
         for shape in inline.shapes:
             a, b, c, d, _, _ = shape.matrix
@@ -115,31 +140,10 @@ class Painter:
         return self._names[key]
 
 
-def _show(run: Run, placed: Placed, font: EmbeddedFont) -> str:
-    starts = sorted({glyph.cluster for glyph in run.glyphs})
-    texts = {start: run.text[start:end] for start, end in pairwise([*starts, len(run.text)])}
-    unit = placed.size * placed.squeeze / 1000
-    operators, owed = ["["], 0.0
-    for cluster, group in groupby(zip(run.glyphs, placed.stretch, strict=True), lambda pair: pair[0].cluster):
-        members, text = list(group), texts[cluster]
-        bearer = max(members, key=lambda member: member[0].advance) if run.backwards else members[0]
-        shown, faithful = [], len(members) == 1
-        for member in members:
-            glyph, stretch = member
-            code, copies = font.code(glyph.id, text if member is bearer else "")
-            faithful &= copies
-            owed += 1000 * glyph.x_offset
-            step = round(owed)
-            string = f"{-step or ''}<{code:04X}>"
-            if glyph.y_offset:
-                string = f"]TJ {glyph.y_offset * placed.size:.2f} Ts[{string}]TJ 0 Ts["
-            shown.append(string)
-            owed += 1000 * (glyph.advance - glyph.x_offset) + stretch / unit - font.width(glyph.id) - step
-        if not faithful:
-            shown = [f"]TJ/Span<</ActualText<FEFF{text.encode('utf-16-be').hex()}>>>BDC[", *shown, "]TJ EMC["]
-        operators += shown
-    return "".join([*operators, "]TJ"]).replace("><", "").replace("[]TJ", " ")
+def _placing(matrix: Matrix, to_page: Matrix) -> str:
+    on_page = multiply(matrix, to_page)
+    return f"{_numbers(on_page[:4])} {_numbers(on_page[4:], 2)} Tm"
 
 
-def _numbers(values: tuple[float, ...]) -> str:
-    return " ".join(f"{value:.5f}".rstrip("0").rstrip(".") for value in values)
+def _numbers(values: Iterable[float], places: int = 5) -> str:
+    return " ".join(f"{value:.{places}f}".rstrip("0").rstrip(".") for value in values)
