@@ -6,20 +6,29 @@ from collections.abc import Iterator
 from functools import cache
 
 SEPARATORS = "\t;,|"  # In a tie the first wins, for prose and numbers hold commas.
-DECLARATION = re.compile(r'(?i)"?sep=(.)"?[^\n]*\n')
+DECLARATION = re.compile(r'(?i)\s*"?sep=(.)"?[^\w\n]*\n')
 SAMPLE_LENGTH = 50_000
 
 
 @cache
-def _field(separator: str) -> re.Pattern[str]:
+def _field(separator: str, has_quoting: bool) -> re.Pattern[str]:
     """A quotation mark that does not close at the end of its field is only a character."""
     ends = re.escape(separator) + r"\n"
-    return re.compile(rf'(?: *"(?P<quoted>(?:[^"]++|"")*+)" *(?![^{ends}])|[^{ends}]*+)(?P<end>[{ends}]|\Z)')
+    quoted = rf' *"(?P<quoted>(?:[^"]++|"")*+)" *(?![^{ends}])' if has_quoting else "(?!)(?P<quoted>)"
+    return re.compile(rf"(?:{quoted}|(?P<bare>[^{ends}]*+))(?P<end>[{ends}]|\Z)")
 
 
-def find_fields(text: str, separator: str) -> Iterator[re.Match[str]]:
+def value_of(field: re.Match[str]) -> str:
+    return (field["bare"] if field["quoted"] is None else field["quoted"].replace('""', '"')).strip()
+
+
+def has_stray_quote(field: re.Match[str]) -> bool:
+    return (field["bare"] or "").lstrip().startswith('"')
+
+
+def find_fields(text: str, separator: str, has_quoting: bool = True) -> Iterator[re.Match[str]]:
     declaration = DECLARATION.match(text)
-    return _field(separator).finditer(text, declaration.end() if declaration else 0)
+    return _field(separator, has_quoting).finditer(text, declaration.end() if declaration else 0)
 
 
 def find_separator(text: str) -> str:
@@ -38,7 +47,7 @@ def _score(sample: str, separator: str) -> float:
     width = stray_quotes = spaced = cuts = 0
     for field in find_fields(sample, separator):
         width += 1
-        stray_quotes += field["quoted"] is None and field[0].lstrip().startswith('"')
+        stray_quotes += has_stray_quote(field)
         if field["end"] == separator:
             cuts += 1
             spaced += sample.startswith(" ", field.end())

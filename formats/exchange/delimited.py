@@ -2,13 +2,13 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import Literal
 
+from formats.delimited import fields
+from formats.delimited.formulas import as_text, as_typed
 from formats.errors import DocumentRefused
 from formats.exchange.columns import SAMPLE_ROWS, Row, find_header
 from formats.exchange.concepts import Concept
@@ -17,18 +17,13 @@ from formats.exchange.notes import Omissions
 from formats.exchange.tables import Table, filled_rows, open_table
 from formats.text.file import TextFile
 
-SEPARATORS = "\t;,|，"
-SEPARATOR_LINE = re.compile(r'\s*"?sep=(.)"?[^\w\n]*\n', re.IGNORECASE)
-SAMPLE_CHARACTERS = 100_000
-FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
+SEPARATORS = fields.SEPARATORS + "，"
 
 
 def read(path: Path, omissions: Omissions) -> Iterator[Concept]:
     text = TextFile(path.read_bytes()).text
-    if declared := SEPARATOR_LINE.match(text):
-        separator, text = declared[1], "\n" * declared[0].count("\n") + text[declared.end() :]
-    else:
-        separator = _find_separator(text[:SAMPLE_CHARACTERS])
+    declared = fields.DECLARATION.match(text)
+    separator = declared[1] if declared else _find_separator(text[: fields.SAMPLE_LENGTH])
     if table := open_table(_rows(text, separator)):
         omissions.remarks += table.notes
         table.rows = _no_wider_than_header(table, table.rows)
@@ -36,35 +31,25 @@ def read(path: Path, omissions: Omissions) -> Iterator[Concept]:
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
-    text = re.sub(f'" +(?={re.escape(separator)}|$)', '"', text, flags=re.MULTILINE)
     # DeepL's TSV has no quoting, so a term may start with a quotation mark. Excel's has it.
-    has_quoting = separator != "\t" or _is_well_quoted(text)
+    has_quoting = separator != "\t" or not any(map(fields.has_stray_quote, fields.find_fields(text, "\t")))
     return filled_rows(_records(text, separator, has_quoting))
 
 
-def _is_well_quoted(text: str) -> bool:
-    try:
-        for _ in _records(text, "\t", has_quoting=True):
-            pass
-    except DocumentRefused:
-        return False
-    return True
-
-
 def _records(text: str, separator: str, has_quoting: bool) -> Iterator[tuple[int, list[str]]]:
-    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if has_quoting else csv.QUOTE_NONE
-    lines = io.StringIO(text)
-    reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)
-    line = 1
-    try:
-        for cells in reader:
-            yield line, [cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell for cell in cells]
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise DocumentRefused(
-            f"Row {line} has a quotation mark that does not enclose a whole cell, or a cell that is far too "
-            "long. Correct it, or save the file again from a spreadsheet."
-        ) from error
+    line, counted, cells = 1, 0, list[str]()
+    for field in fields.find_fields(text, separator, has_quoting):
+        if not cells:
+            line, counted = line + text.count("\n", counted, field.start()), field.start()
+        if has_quoting and fields.has_stray_quote(field):
+            raise DocumentRefused(
+                f"Row {line} has a quotation mark that does not enclose a whole cell. "
+                "Correct it, or save the file again from a spreadsheet."
+            )
+        cells.append(as_typed(fields.value_of(field)))
+        if field["end"] != separator:
+            yield line, cells
+            cells = []
 
 
 def _find_separator(text: str) -> str:
@@ -104,6 +89,6 @@ def _no_wider_than_header(table: Table, rows: Iterator[Row]) -> Iterator[Row]:
 def write(rows: Iterable[list[str]], separator: str) -> Iterator[bytes]:
     """Excel needs the byte-order mark to read UTF-8, and the apostrophe to take a cell as text."""
     text = io.StringIO()
-    guarded = ([f"'{cell}" if FORMULA.match(cell) else cell for cell in row] for row in rows)
+    guarded = (map(as_text, row) for row in rows)
     csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL).writerows(guarded)
     yield text.getvalue().encode("utf-8-sig")

@@ -14,7 +14,10 @@ from formats.exchange.notes import Omissions, quoted
 YES = {"yes", "y", "x", "true", "1", "ja", "wahr", "oui", "vrai", "sí", "是", "✓", "✔"}
 NO = {"no", "n", "false", "0", "-", "nein", "falsch", "non", "faux", "否"}
 ONE_LIST = [Column(Role.UNTRANSLATABLE)]
-LOOKS_LIKE_A_PAIR = re.compile(r"\S\s*(?:=|->|→|: )\s*\S")
+LOOKS_LIKE_A_PAIR = re.compile(r"\S\s*(?:=|->|→|: | [-–—] )\s*\S")
+# What people and failed formulas leave where a translation is missing.
+BLANK = re.compile(r"[-–—?.…]+|(?i:n/a|tbd|todo)|#(?:N/A|NV|NAME\?|REF!|VALUE!|DIV/0!)")
+REJECTED = DEPRECATED_WORDS | {"rejected", "not approved", "do not use", "abgelehnt"}
 
 
 def filled_rows(numbered: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Row]:
@@ -53,14 +56,14 @@ class Table:
         mark = next((cell for _, cell in cells[Role.UNTRANSLATABLE]), "")
         if name := self._untranslatable([term for _, term in terms], mark, place):
             return Concept(untranslatable=name, note=note)
-        if any(status.casefold() in DEPRECATED_WORDS for _, status in cells[Role.STATUS]):
+        if any(status.casefold() in REJECTED for _, status in cells[Role.STATUS]):
             return Concept()
         for side, label in cells[Role.LANGUAGE]:
             if not (language := language_in(label)):
                 omissions.unknown_languages.add(label)
                 return Concept()
             terms = [(language if other == side else other, term) for other, term in terms]
-        return Concept(by_language(terms), by_language(deprecated), note=note)
+        return Concept(by_language(_without_blanks(terms)), by_language(deprecated), note=note)
 
     def _untranslatable(self, terms: list[str], mark: str, place: str) -> str:
         """Its column holds either the text itself or a mark against the row's term."""
@@ -76,6 +79,11 @@ class Table:
         raise DocumentRefused(
             f"The column “Do not translate” has {quoted([mark])} at {place}. Write yes or no."
         )
+
+
+def _without_blanks(terms: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """A row may start with such a mark to say how it is translated: "TBD, offen"."""
+    return terms[:1] + [(language, term) for language, term in terms[1:] if not BLANK.fullmatch(term)]
 
 
 def open_table(rows: Iterator[Row]) -> Table | None:

@@ -200,3 +200,20 @@ def test_a_workbook_with_xml_entities_is_refused(read, tmp_path):
 
     with pytest.raises(DocumentRefused, match="entities"):
         read(path)
+
+
+@pytest.mark.parametrize("row", ["pump,-", "pump,n/a", "pump,TBD", "pump,#N/A", "pump,Pump,Rejected"])
+def test_a_missing_or_rejected_translation_is_not_enforced(read, row):
+    file = read(f"en,de,Status\n{row}\nTBD,offen\n")
+
+    assert pairs(file) == [("TBD", "offen")]
+    assert "row 2" in file.notes[0]
+
+
+def test_terms_parted_by_dashes_are_not_taken_for_names(read):
+    with pytest.raises(DocumentRefused, match="share one column"):
+        read("invoice - Rechnung\npump - Pumpe\n")
+
+
+def test_a_quotation_inside_a_cell_keeps_its_spaces(read):
+    assert pairs(read('en;de\nsign;"""A"" ; B"')) == [("sign", '"A" ; B')]
