@@ -15,9 +15,11 @@ class Limits:
 
     file_mb: int = 500
     unpacked_mb: int = 2000
+    xml_mb: int = 150
     text_mb: int = 50
     pages: int = 3000
     paragraphs: int = 300_000
+    cells: int = 1_000_000
     batch_files: int = 1000
     conversion_seconds: int = 300
 
@@ -35,6 +37,9 @@ class Limits:
     def check_unpacked_size(self, size: int) -> None:
         self._check("unpacked_mb", size / MEGABYTE, "The file unpacks to {:,.1f} MB")
 
+    def check_xml_size(self, size: int) -> None:
+        self._check("xml_mb", size / MEGABYTE, "The file has at least {:,.1f} MB of XML")
+
     def check_text_size(self, size: int) -> None:
         self._check("text_mb", size / MEGABYTE, "The file has at least {:,.1f} MB of text and markup")
 
@@ -42,7 +47,10 @@ class Limits:
         self._check("pages", pages, "The file has {:,} pages")
 
     def check_paragraphs(self, paragraphs: int) -> None:
-        self._check("paragraphs", paragraphs, "The file has {:,} paragraphs")
+        self._check("paragraphs", paragraphs, "The file has at least {:,} paragraphs")
+
+    def check_cells(self, cells: int) -> None:
+        self._check("cells", cells, "The workbook has at least {:,} cells")
 
     def check_batch_files(self, files: int) -> None:
         self._check("batch_files", files, "The batch has {:,} files")

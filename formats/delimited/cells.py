@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from engine.text.segment import Segment
-from formats.delimited.fields import SEPARATORS, find_fields, find_separator
+from formats.delimited.fields import SEPARATORS, find_fields, find_separator, value_of
+from formats.delimited.formulas import as_text
 from formats.text.document import BESIDE
 from formats.text.inline import Inline
 from formats.text.placeholders import EMBEDDED, split_placeholders
@@ -26,7 +27,6 @@ DATA = re.compile(
     ),
     re.DOTALL | re.ASCII,
 )
-STARTS_A_FORMULA = re.compile(r"[\s\"]*[=+\-@＝＋－＠]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,8 +55,7 @@ class Cell:
         return "".join(piece for piece in self.inline.write(translation, str) if isinstance(piece, str))
 
     def _write(self, text: str) -> list[Edit]:
-        if STARTS_A_FORMULA.match(text):
-            text = "'" + text
+        text = text if text.startswith("'") else as_text(text)
         # Another program may guess another separator, which must not start a formula either.
         signs = '"\n' + (SEPARATORS if self.separator == "\0" or "=" in text else self.separator)
         adds_quotes = not self.is_quoted and any(sign in text for sign in signs)
@@ -68,16 +67,20 @@ class Cell:
         return [edit, *quotes] if adds_quotes else [edit]
 
 
+def worded_fields(text: str, separator: str = "") -> Iterator[re.Match[str]]:
+    for field in find_fields(text, separator or find_separator(text)):
+        if LETTER.search(value := value_of(field)) and not DATA.fullmatch(value):
+            yield field
+
+
 def find_cells(text: str) -> Iterator[Cell]:
     separator = find_separator(text)
-    for field in find_fields(text, separator):
-        is_quoted = field["quoted"] is not None
-        outer_start, outer_end = field.span("quoted") if is_quoted else (field.start(), field.start("end"))
+    for field in worded_fields(text, separator):
+        is_quoted, value = field["quoted"] is not None, value_of(field)
+        outer_start, outer_end = field.span("quoted" if is_quoted else "bare")
         typed = text[outer_start:outer_end]
-        value = typed.strip().replace('""', '"') if is_quoted else typed.strip()
-        if LETTER.search(value) and not DATA.fullmatch(value):
-            start, end = outer_end - len(typed.lstrip()), outer_start + len(typed.rstrip())
-            inline = Inline(split_placeholders(value, EMBEDDED, str))
-            found = text.find("\n", start, end)
-            line_end: Piece = Copy(found, found + 1) if found >= 0 else "\n"
-            yield Cell(start, end, outer_start, outer_end, is_quoted, value, separator, line_end, inline)
+        start, end = outer_end - len(typed.lstrip()), outer_start + len(typed.rstrip())
+        inline = Inline(split_placeholders(value, EMBEDDED, str))
+        found = text.find("\n", start, end)
+        line_end: Piece = Copy(found, found + 1) if found >= 0 else "\n"
+        yield Cell(start, end, outer_start, outer_end, is_quoted, value, separator, line_end, inline)

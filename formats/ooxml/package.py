@@ -15,12 +15,13 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from lxml import etree
 
 from formats.errors import DocumentRefused
-from formats.limits import Limits
+from formats.limits import MEGABYTE, Limits
 from formats.ooxml.markup import Element
 
 ALREADY_COMPRESSED = (".png", ".jpg", ".jpeg", ".gif", ".mp3", ".mp4", ".m4a", ".m4v", ".mov", ".wmv")
 DOCTYPE = re.compile(rb"[^<]*+(?:<\?[^>]*+>\s*+)?<!DOCTYPE")
 ENCRYPTED_FLAG = 1
+MEDIA_TYPE = "mimetype"
 ZIP_FAULTS = (BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
 
 
@@ -38,10 +39,11 @@ class Relationship:
 
 
 class Package:
-    def __init__(self, archive: ZipFile) -> None:
-        self._archive = archive
+    def __init__(self, archive: ZipFile, limits: Limits) -> None:
+        self._archive, self.limits = archive, limits
         self._members = {_key(member.filename): member for member in archive.infolist()}
         self._trees: dict[str, Element] = {}
+        self._parsed_bytes = 0
         self._relationships: dict[str, list[Relationship]] = {}
         self._edited: set[str] = set()
         self._replaced: dict[str, bytes] = {}
@@ -57,8 +59,15 @@ class Package:
         with self._open(self._members[_key(part)]) as stream:
             return stream.read(size)
 
+    def chunks(self, part: str) -> Iterator[bytes]:
+        with self._open(self._members[_key(part)]) as stream:
+            yield from iter(lambda: stream.read(MEGABYTE), b"")
+
     def xml(self, part: str) -> Element:
+        """A tree takes many times its part's size, so the limit is checked first."""
         if (key := _key(part)) not in self._trees:
+            self._parsed_bytes += self._members[key].file_size
+            self.limits.check_xml_size(self._parsed_bytes)
             self._trees[key] = self.original(part)
         return self._trees[key]
 
@@ -84,11 +93,16 @@ class Package:
         return next((link.part for link in self.relationships(part) if link.kind == kind), None)
 
     def save(self, output: Path | IO[bytes]) -> None:
+        """EPUB and OpenDocument need their media type first, and not compressed."""
+        members = {member.filename: member for member in self._archive.infolist()}
         with ZipFile(output, "w") as result:
-            for key, member in self._members.items():
+            for member in sorted(members.values(), key=lambda member: member.filename != MEDIA_TYPE):
+                # A book may hold names that differ only in case. Just one of them was read.
+                key = _key(member.filename) if member is self._members[_key(member.filename)] else ""
                 entry = ZipInfo(member.filename, member.date_time)
-                entry.compress_type = ZIP_STORED if key.endswith(ALREADY_COMPRESSED) else ZIP_DEFLATED
-                entry.file_size = member.file_size
+                is_stored = key == MEDIA_TYPE or member.is_dir() or key.endswith(ALREADY_COMPRESSED)
+                entry.compress_type = ZIP_STORED if is_stored else ZIP_DEFLATED
+                entry.file_size, entry.external_attr = member.file_size, member.external_attr
                 if key in self._edited:
                     tree = self._trees[key]
                     content = etree.tostring(tree, encoding="UTF-8", xml_declaration=True, standalone=True)
@@ -134,7 +148,7 @@ def open_package(file: Path | IO[bytes], limits: Limits) -> Iterator[Package]:
             raise DocumentRefused(
                 "The file is a password-protected ZIP archive. Unpack it, and send the documents inside."
             )
-        yield Package(archive)
+        yield Package(archive, limits)
 
 
 def listing_of(part: str) -> str:

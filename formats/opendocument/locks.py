@@ -9,9 +9,10 @@ from formats import libreoffice
 from formats.base import Extraction, Layout, Passage, Source
 from formats.errors import DocumentRefused
 from formats.libreoffice import File
+from formats.ooxml.package import MEDIA_TYPE
 from formats.ooxml.passwords import LOCKED, WRONG_PASSWORD
 from formats.opendocument.parts import FORMAT, MANIFEST
-from formats.text.archive import MEDIA_TYPE, open_archive
+from formats.text.archive import open_archive
 
 FILTERS = {"presentation": "impress8", "spreadsheet": "calc8", "graphics": "draw8", "text": "writer8"}
 

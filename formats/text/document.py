@@ -7,6 +7,7 @@ from typing import Protocol
 
 from engine.text.segment import Segment
 from formats.base import Extraction, Layout, Passage, Source
+from formats.text.counting import PARAGRAPH_START, Finder, check_paragraphs
 from formats.text.file import TextFile
 from formats.text.splice import Edit, splice
 
@@ -51,9 +52,12 @@ class TextFormat:
     read: Callable[[str], Document]
     # Spreadsheets and video players take a file with no byte order mark to be in the local code page.
     marks_new_encoding: bool = False
+    skim: Finder = PARAGRAPH_START.finditer  # finds paragraphs quickly, to count them
 
     def extract(self, source: Source) -> Extraction:
-        document = self.read(_open(source).text)
+        text = _open(source).text
+        check_paragraphs(text, source.limits, self.skim)
+        document = self.read(text)
         passages = [Passage({"slot": index}, segment) for index, segment in enumerate(document.segments)]
         return Extraction(passages, document.notes)
 

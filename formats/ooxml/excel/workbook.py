@@ -1,6 +1,7 @@
 """A workbook's sheets and tables, and the cells that hold text or formulas."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -10,6 +11,8 @@ from formats.ooxml.excel.strings import string_of, unescape
 from formats.ooxml.markup import Element, attribute, child, number, qualify
 from formats.ooxml.package import Package
 from formats.ooxml.parts import workbook_parts
+
+CELL_TAG = re.compile(rb"<(?:\w+:)?c[\s>/]")
 
 
 class Cell(NamedTuple):
@@ -63,6 +66,7 @@ class Table:
 class Workbook:
     def __init__(self, package: Package, main: str) -> None:
         self.package, self.main, self.root = package, main, package.xml(main)
+        _check_cells(package, {link.part for link in package.relationships(main) if link.kind == "worksheet"})
         self.strings_part = package.related(main, "sharedStrings") or ""
         self.strings = list(package.xml(self.strings_part).iterchildren("{*}si")) if self.strings_part else []
         shared = {str(index): (string, string_of(string)) for index, string in enumerate(self.strings)}
@@ -98,6 +102,16 @@ class Workbook:
     def is_read_by_code(self) -> bool:
         """Macros and queries name sheets and columns in code that cannot be rewritten."""
         return self.has_macros or self.has("connections")
+
+
+def _check_cells(package: Package, sheets: Iterable[str]) -> None:
+    """Counted before anything is parsed. A cell that holds only a format takes memory too."""
+    cells = size = 0
+    for chunk in (chunk for sheet in sheets for chunk in package.chunks(sheet)):
+        cells += len(CELL_TAG.findall(chunk))
+        size += len(chunk)
+        package.limits.check_cells(cells)
+        package.limits.check_xml_size(size)
 
 
 def _read_cells(sheet: Sheet, shared: dict[str, tuple[Element, str]]) -> None:

@@ -12,11 +12,13 @@ from tests.formats.ooxml.helpers import (
     RELATIONSHIPS,
     new_slide,
     paragraph,
+    read_parts,
     run,
     saved,
     word_file,
     write_parts,
 )
+from tests.formats.ooxml.workbooks import SHEET, STRINGS, new_workbook
 
 NONE, END_OF_CHAIN = 0xFFFFFFFF, 0xFFFFFFFE
 WORKBOOK_LINK = f"""<Relationships>
@@ -120,3 +122,24 @@ def test_a_deck_over_the_page_limit_is_refused(tmp_path: Path) -> None:
     deck.slides.add_slide(slide.slide_layout)
 
     assert "2 pages" in refusal(saved(deck, tmp_path), pages=1)
+
+
+def test_a_workbook_with_too_many_cells_is_refused_before_it_is_parsed(tmp_path: Path) -> None:
+    with new_workbook(path := tmp_path / "book.xlsx") as (_, sheet):
+        sheet.write_row(0, 0, ["Word", *range(9)])
+    assert ooxml.extract(Source(path, limits=Limits(cells=10))).passages
+    parts = read_parts(path)
+
+    write_parts(path, parts | {SHEET: parts[SHEET] + b"not XML"})
+
+    assert "at least 10 cells; the limit is 9" in refusal(path, cells=9)
+
+
+def test_the_limit_on_xml_is_for_all_parts_together(tmp_path: Path) -> None:
+    with new_workbook(path := tmp_path / "book.xlsx") as (_, sheet):
+        sheet.write(0, 0, "Word")
+    parts = read_parts(path)
+
+    write_parts(path, parts | {part: parts[part] + b" " * 600_000 for part in (SHEET, STRINGS)})
+
+    assert "VERSO_MAX_XML_MB" in refusal(path, xml_mb=1)
