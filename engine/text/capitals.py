@@ -35,7 +35,11 @@ def find_shouted(text: str) -> list[Range]:
         return []
     if all(map(str.isupper, letters)):
         return [(0, len(text))] * (len(letters) >= LEAST_HEADING and bool(VOWEL.search(letters)))
-    return [run.span() for run in CAPITALS.finditer(text) if _is_stressed(run[0])]
+    runs = list(CAPITALS.finditer(text))
+    if not any(_is_stressed(run[0]) for run in runs):
+        return []
+    # An author who stresses one word so stresses others, which could else pass for abbreviations.
+    return [run.span() for run in runs if _is_stressed(run[0]) or len(run[0]) >= LEAST_HEADING]
 
 
 def _is_stressed(run: str) -> bool:

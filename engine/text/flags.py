@@ -10,6 +10,7 @@ class Flag(StrEnum):
     LOOP = "loop"
     ADDED = "added"
     DROPPED = "dropped"
+    NEGATION = "negation"
     NUMBER = "number"
     TERM = "term"
 
@@ -25,6 +26,7 @@ REASONS = {
     Flag.LOOP: "The model repeated itself, and the repeats were taken out",
     Flag.ADDED: "A translation is far longer than its source, and may be invented",
     Flag.DROPPED: "A part of a sentence seems to be missing",
+    Flag.NEGATION: "A sentence seems to have lost its “not”",
     Flag.NUMBER: "A number differs from the source's",
     Flag.TERM: "A glossary term had to be put in by force, so check the grammar around it",
 }

@@ -11,7 +11,7 @@ from engine.model import Gap, Translation
 SPELLINGS = {
     "de": (
         ("Ö", r"\b_(?:ff|fen|ko|l(?!te)|st[elr]|rt|de|se|z|\p{Lu})|\p{Lu}_\b"),
-        ("Ä", r"\b_\p{Ll}"),
+        ("Ä", r"\b_\p{Ll}|\p{Lu}_\p{Lu}"),
     ),
     "fr": (
         ("À", r"\b_\b"),

@@ -9,6 +9,7 @@ from engine.text import checks
 from engine.text.attempt import Attempt
 from engine.text.flags import Flag
 from engine.text.locating import Located, locate
+from engine.text.negation import has_lost_negation
 from engine.text.pins import Kind, Pin, Showing
 from engine.text.word_links import WordLinks
 from engine.text.words import Range
@@ -18,6 +19,7 @@ GRAVITY = {
     Flag.FAILED: 100,
     Flag.UNTRANSLATED: 20,
     Flag.ADDED: 10,
+    Flag.NEGATION: 10,
     Flag.LOOP: 5,
     Flag.DROPPED: 5,
     Flag.NUMBER: 3,
@@ -87,11 +89,16 @@ class Outcome:
         found = {
             Flag.UNTRANSLATED: not is_conversion
             and checks.is_untranslated(self.attempt.prose, self.translation.text, self.source, self.target),
+            Flag.NEGATION: has_lost_negation(
+                self.attempt.prose, self.translation.text, self.source, self.target
+            ),
             Flag.LOOP: self.loops or self.located.surplus,
             Flag.ADDED: checks.is_inflated(*self._sizes) and not self.loops,
             Flag.DROPPED: checks.is_stunted(*self._sizes)
             or (checks.is_short(*self._sizes) and checks.has_dropped(self.links, self.source)),
         }
+        if found[Flag.UNTRANSLATED]:  # Its "not" is there, in the source language.
+            del found[Flag.NEGATION]
         return [flag for flag in found if found[flag]] + [FLAG_FOR_MISSING[pin.kind] for pin in self.missing]
 
     @property

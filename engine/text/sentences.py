@@ -24,6 +24,8 @@ THAI_STRETCH = regex.compile(
 )
 # A run of spaces stands for a tab, as between the fields of a form.
 TYPED_TAB = regex.compile(r"(?<=\S)(?:[ \u00a0\u3000]{3,}+|\u3000{2})(?!\p{Ll})")
+# An arrow or a bar parts steps or fields, which a model would run together.
+DIVIDER = regex.compile(r"(?<=\p{L}\p{P}? )[→⇒➔|•](?= \p{L})")
 # A stop inside a word, or after an abbreviation that the splitter does not know.
 INNER_STOP = regex.compile(
     r"\.(?:(?<=[A-Za-z\d]{3}\.)(?=[A-Z])"
@@ -51,6 +53,7 @@ def sentence_ranges(text: str, language: str) -> Iterator[tuple[int, int]]:
         lambda spaces: "\t" * len(spaces[0]),
         _without_false_stops(PADDING.sub(lambda spaces: "x" * len(spaces[0]), text)),
     )
+    text = DIVIDER.sub("\t", text)
     text = EDGE_WORD.sub(lambda objects: "X" * len(objects[0]), text).replace(OBJECT, " ")
     stretch = THAI_STRETCH if language == "th" else STRETCH
     for line in _unwrapped_lines(text):

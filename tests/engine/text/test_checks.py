@@ -1,3 +1,5 @@
+import pytest
+
 import engine
 from engine.model import Translation
 from tests.engine.text.helpers import Replay, linked, translate
@@ -98,3 +100,17 @@ def test_the_model_is_surer_of_plain_prose_than_of_nonsense(t5):
     )
 
     assert 0 < nonsense.confidence < plain.confidence <= 1
+
+
+@pytest.mark.parametrize(
+    ("text", "written", "target", "flags"),
+    [
+        ("Do not touch it.", "Berühren Sie es.", "de", ("negation",)),
+        ("Never admit unknown men.", "Lassen Sie Unbekannte ein.", "de", ("negation",)),
+        ("It is not known.", "Es ist unbekannt.", "de", ()),
+        ("Do not touch it.", "请触摸它。", "zh", ("negation",)),
+        ("Do not touch it.", "请勿触摸。", "zh", ()),
+    ],
+)
+def test_a_lost_negation_is_flagged(text, written, target, flags):
+    assert outcome({text: written}, text, target=target)[1] == flags

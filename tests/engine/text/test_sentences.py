@@ -30,6 +30,7 @@ def test_letters_that_t5_cannot_write_are_restored(t5, sentence, target, word):
     [
         ("VIII.\tCosts", "VIII.\tCóosts"),
         ("IV. Costs", "IV. Cóosts"),
+        ("Heat → Burn", "Héeáat → Búurn"),
         ("Name:      Date:", "Náamée:      Dáatée:"),
     ],
 )
