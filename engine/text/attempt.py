@@ -27,6 +27,7 @@ class Attempt:
     lost: Set[str]  # characters that the model must not get
     numbered: bool = False  # Stand-ins are numbers, which survive in any script.
     lowered: bool = False  # Title Case, which a model takes for a name, is in small letters.
+    beam: int = 4
     in_clauses: bool = False
     with_stop: bool = False  # A fragment is made to look like a sentence.
 

@@ -128,7 +128,11 @@ def another_way(outcome: Outcome, readable: set[str]) -> Attempt | None:
     lost_stand_in = any(pin.showing is Showing.STAND_IN for pin in missing) or bool(
         not outcome.has_failed and outcome.located.surplus
     )
-    is_lossy = is_garbled or Flag.DROPPED in faults or lost_stand_in
+    # A greedy search seldom repeats a wide one's fault, and keeps the sentence whole, so it comes first.
+    tries_greedy = attempt.beam > 1 and not faults.isdisjoint(
+        (Flag.FAILED, Flag.LOOP, Flag.NEGATION, Flag.ADDED)
+    )
+    is_lossy = (is_garbled or Flag.DROPPED in faults or lost_stand_in) and not tries_greedy
     # One number at a wrong scale may have passed for another, so all that have a scale are hidden.
     doubted = [pin for pin in attempt.pins if Flag.NUMBER in faults and pin.number and pin.number.is_scaled]
     changed = replace(
@@ -138,10 +142,11 @@ def another_way(outcome: Outcome, readable: set[str]) -> Attempt | None:
         ],
         numbered=attempt.numbered or lost_stand_in,
         lowered=attempt.lowered or Flag.UNTRANSLATED in faults,
+        beam=1 if tries_greedy else attempt.beam,
         in_clauses=attempt.in_clauses or is_lossy,
         with_stop=attempt.with_stop or is_garbled,
     )
-    return changed if (changed.text, changed.parts) != (attempt.text, attempt.parts) else None
+    return changed if tries_greedy or (changed.text, changed.parts) != (attempt.text, attempt.parts) else None
 
 
 def _shown_otherwise(pin: Pin, readable: set[str]) -> Pin:

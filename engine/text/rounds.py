@@ -1,4 +1,4 @@
-"""Putting sentences to the model, and the faulty ones again. Each round is one batch."""
+"""Putting sentences to the model, and the faulty ones again. A round's sentences go together."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,7 +20,10 @@ def translate_carefully(
     best: dict[int, Outcome] = {}
     pending = dict(enumerate(attempts))
     for _ in range(ROUNDS):
-        outcomes = dict(zip(pending, _translate(list(pending.values()), model, source, target), strict=True))
+        outcomes: dict[int, Outcome] = {}
+        for beam in sorted({attempt.beam for attempt in pending.values()}):
+            alike = {index: attempt for index, attempt in pending.items() if attempt.beam == beam}
+            outcomes |= zip(alike, _translate(list(alike.values()), model, source, target), strict=True)
         pending = {}
         for index, outcome in outcomes.items():
             best[index] = min(best.get(index, outcome), outcome, key=lambda outcome: outcome.gravity)
@@ -40,7 +43,7 @@ def _translate(attempts: list[Attempt], model: Model, source: Language, target: 
             text = attempt.text[start:end].rstrip()
             linked[text] = linked.get(text, False) or wants_links(attempt) or len(attempt.parts) > 1
     align = {index for index, wanted in enumerate(linked.values()) if wanted}
-    results = model.translate(list(linked), source.code, target.code, align=align) if linked else []
+    results = model.translate(list(linked), source.code, target.code, attempts[0].beam, align)
     known = {text: fill_gaps(result, target.code) for text, result in zip(linked, results, strict=True)}
     outcomes = [
         Outcome(attempt, _joined(attempt, known, target), source.code, target.code) for attempt in attempts

@@ -114,3 +114,13 @@ def test_the_model_is_surer_of_plain_prose_than_of_nonsense(t5):
 )
 def test_a_lost_negation_is_flagged(text, written, target, flags):
     assert outcome({text: written}, text, target=target)[1] == flags
+
+
+def test_a_sentence_on_which_the_search_never_ends_is_searched_greedily():
+    class Stuck(Replay):
+        def translate(self, sentences, source, target, beam=4, align=()):
+            return [Translation("Es regnet.", finished=beam == 1) for _ in sentences]
+
+    result = translate(Stuck({}), "It rains.")
+
+    assert (result.segment.text, result.flags) == ("Es regnet.", ())
