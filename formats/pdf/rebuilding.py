@@ -13,15 +13,12 @@ from formats.page_ranges import chosen_pages
 from formats.pdf.bilingual.alternating import alternate
 from formats.pdf.bilingual.spreads import spread
 from formats.pdf.bilingual.twins import make_twins
-from formats.pdf.content.marks import Mark
 from formats.pdf.content.removal import compressed, without
 from formats.pdf.document import DAMAGED, Document, name_pages, open_document
-from formats.pdf.geometry import Box
 from formats.pdf.labels import find_labels
 from formats.pdf.layout.hyphens import join_lines
 from formats.pdf.layout.model import Page
 from formats.pdf.layout.page import read_page
-from formats.pdf.layout.rows import Rows
 from formats.pdf.passages import from_segment
 from formats.pdf.typeset.page import Part, SetPage, set_page, share_out
 from formats.pdf.writing.annotations import move_annotations
@@ -130,18 +127,11 @@ def _write(
     done: SetPage,
     fonts: EmbeddedFonts,
 ) -> None:
-    gone = {mark for part in parts for mark in part.paragraph.marks} | _covered_leaders(page, done)
+    gone = {mark for part in parts for mark in part.paragraph.marks} | set(done.covered_dots)
+    for old in sorted(page.replaced, key=lambda glyph: -glyph.order):
+        if page.replaced[old] in gone:  # An edge of it may show beside its patch.
+            gone.add(old)
     kept, resources = without(document.objects, page.content.canvas, gone)
     added = Painter(resources, fonts, page.to_view).paint(done.lines)
     move_annotations(document, page, target, done.lines)
     target.Contents, target.Resources = compressed(document.objects, kept + added), resources
-
-
-def _covered_leaders(page: Page, done: SetPage) -> set[Mark]:
-    rows = Rows((dot.baseline, dot) for dot in page.leaders)
-    covered: set[Mark] = set()
-    for line in done.lines if page.leaders else []:
-        box = Box.around(placed.box for placed in line).grown(0.2 * line[0].size, 0)
-        near = rows.between(box.y0, box.y1 + line[0].size)
-        covered.update(dot for dot in near if dot.angle == line[0].angle and dot.box.meets(box))
-    return covered

@@ -21,8 +21,9 @@ def set_alignments(paragraphs: list[Paragraph], view: Box, surface: Surface) -> 
             unclear.append(paragraph)
     justified = [paragraph.box for paragraph in paragraphs if paragraph.align == "justify"]
     rows = Rows((line.baseline, (line.box, p)) for p in paragraphs for line in p.lines)
+    centred = Rows((p.lines[0].baseline, p) for p in paragraphs if p.align == "centre")
     for paragraph in unclear:
-        paragraph.align = _from_surroundings(paragraph, rows, view, surface)
+        paragraph.align = _from_surroundings(paragraph, rows, centred, view, surface)
     for paragraph in paragraphs:
         first = paragraph.lines[0].box
         two_lines = len(paragraph.lines) == 2 and paragraph.align == "left"
@@ -66,7 +67,11 @@ def _from_lines(paragraph: Paragraph) -> Align | None:
 
 
 def _from_surroundings(
-    paragraph: Paragraph, rows: Rows[tuple[Box, Paragraph]], view: Box, surface: Surface
+    paragraph: Paragraph,
+    rows: Rows[tuple[Box, Paragraph]],
+    centred: Rows[Paragraph],
+    view: Box,
+    surface: Surface,
 ) -> Align:
     box, size = paragraph.box, paragraph.size
     if paragraph.lines[0].marker and not _is_centred_in_column(paragraph, rows):
@@ -91,22 +96,37 @@ def _from_surroundings(
                 votes[align] += 1
     if (
         walled
+        and votes["left"] < 3
         and left > 0.8 * size
         and abs(left - right) < (1.2 if votes["left"] else max(1.5, 0.06 * (left + right)))
     ):
         return "centre"
-    if left_kind == ART and left < size < right / 4 and max(votes.values(), default=0) < 3:
-        return "left"  # It leans on the wall of a wide cell, whatever it happens to line up with.
+    if max(votes.values(), default=0) < 3:  # So few may line up with it by chance.
+        at_margin = box.x0 - view.x0 < 0.12 * view.width and box.x1 < view.centre + 0.1 * view.width
+        if (left_kind == ART and left < size < right / 4) or (at_margin and votes == {"centre": 1}):
+            return "left"
+        if _is_among_centred_labels(paragraph, centred):
+            return "centre"
     # A line that fills its column ends where the others do, without being set to the right.
     if votes["left"] and votes["right"] and box.width > 12 * size:
         return "left"
     if votes:
         return max(BY_LIKELIHOOD, key=votes.__getitem__)
-    if abs(box.centre - view.centre) < 0.012 * view.width or (walled and abs(left - right) < 0.3 * size + 1):
+    slack = 0.025 if box.x0 - view.x0 > 0.2 * view.width else 0.012
+    if abs(box.centre - view.centre) < slack * view.width or (walled and abs(left - right) < 0.3 * size + 1):
         return "centre"
     near_wall = right_kind == ART and right < size and left > 3 * right + size
     at_margin = view.x1 - box.x1 < 0.17 * view.width and box.x0 > view.centre and left > 6 * size
     return "right" if near_wall or at_margin or paragraph.right_to_left else "left"
+
+
+def _is_among_centred_labels(paragraph: Paragraph, centred: Rows[Paragraph]) -> bool:
+    """As under the bars of a chart, where only the labels of two lines show how they are aligned."""
+    baseline, size = paragraph.lines[0].baseline, paragraph.size
+    level = centred.between(baseline - 0.1 * size, baseline + 0.1 * size)
+    return paragraph.box.width < 12 * size and any(
+        other.style == paragraph.style and abs(other.size - size) < 0.03 * size for other in level
+    )
 
 
 def _is_centred_in_column(paragraph: Paragraph, rows: Rows[tuple[Box, Paragraph]]) -> bool:

@@ -201,3 +201,6 @@ class Page:
     surface: Surface
     paragraphs: list[Paragraph]  # in reading order, with those that have no words
     leaders: list[Glyph]  # dots that lead the eye, and give way to longer text
+    replaced: dict[
+        Glyph, Glyph
+    ]  # those that were painted over, each with one of the text that took its place

@@ -18,7 +18,7 @@ from formats.pdf.layout.markers import attach_markers
 from formats.pdf.layout.model import Line, Page, Paragraph
 from formats.pdf.layout.order import in_reading_order
 from formats.pdf.layout.paragraphs import find_paragraphs
-from formats.pdf.layout.patches import without_replaced
+from formats.pdf.layout.patches import find_replaced
 from formats.pdf.layout.shading import claim_shading
 from formats.pdf.layout.surface import ART, LETTERING, TEXT, Surface
 from formats.pdf.layout.vertical import turn_vertical_glyphs
@@ -38,11 +38,12 @@ def read_page(document: Document, index: int) -> Page:
     to_view, view = document.view(index)
     content = read_content(Canvas.of(source.obj, {}), to_view, view, document.fonts, document.layers)
     if not content.glyphs:
-        return Page(index, to_view, view, content, Surface.blank(), [], [])
+        return Page(index, to_view, view, content, Surface.blank(), [], [], {})
     surface = _surface(document, index)
     _claim_drawn_glyphs(content.glyphs, surface)
     find_anchors(content.glyphs, source.obj, to_view)
-    shown = without_replaced(content)
+    replaced = find_replaced(content)
+    shown = [glyph for glyph in content.glyphs if glyph not in replaced]
     turn_vertical_glyphs(shown)
     claim_shading(content, surface)
     by_angle: dict[float, list[Glyph]] = defaultdict(list)
@@ -65,7 +66,7 @@ def read_page(document: Document, index: int) -> Page:
         grouped = find_paragraphs(found, surface, read)
         set_alignments(grouped, view.through(view_to_frame(angle)), surface)
         paragraphs += in_reading_order(grouped)
-    return Page(index, to_view, view, content, surface, paragraphs, leaders)
+    return Page(index, to_view, view, content, surface, paragraphs, leaders, replaced)
 
 
 def _surface(document: Document, index: int) -> Surface:

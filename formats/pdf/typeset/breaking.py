@@ -62,7 +62,7 @@ def break_line(text: Text, start: int, width: float, hyphenation: Hyphenation) -
 
 def _hyphenation_points(text: Text, start: int, end: int) -> list[int]:
     dictionary = _dictionary(text.language)
-    if not dictionary or regex.search(r"[/@]|\w\.\w", text.string[start:end]):
+    if not dictionary or regex.search(r"[/@_]|\w\.\w", text.string[start:end]):
         return []
     words = LONG_WORD.finditer(text.string, start, end)
     return [word.start() + at for word in words for at in dictionary.positions(word[0])]

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
+from formats.pdf.content.marks import Glyph
 from formats.pdf.geometry import Box
 from formats.pdf.layout.model import Page, Paragraph, Piece
 from formats.pdf.layout.surface import TEXT
@@ -12,6 +13,7 @@ from formats.pdf.typeset.across import lay_across
 from formats.pdf.typeset.breaking import break_line
 from formats.pdf.typeset.faces import typeface_for
 from formats.pdf.typeset.fitting import STEPS, SetParagraph, Setting, choose_step, set_stack
+from formats.pdf.typeset.leaders import Leaders
 from formats.pdf.typeset.placing import Placed, place
 from formats.pdf.typeset.room import Room, find_rooms, margins_of
 from formats.pdf.typeset.shaping import Text
@@ -33,6 +35,7 @@ class Part:
 @dataclass(frozen=True)
 class SetPage:
     lines: list[list[Placed]]  # in reading order
+    covered_dots: list[Glyph]
     has_tiny_text: bool
 
 
@@ -90,7 +93,12 @@ def set_page(page: Page, parts: list[Part]) -> SetPage:
             _take_room(page, done.setting.paragraph, boxes)
             tiny |= done.scale < TINY_SCALE and done.size < TINY_SIZE
     in_order = sorted(placed, key=rank.__getitem__)
-    return SetPage([line for paragraph in in_order for line in placed[paragraph]], tiny)
+    leaders = Leaders(page.leaders)
+    covered = [dot for lines in placed.values() for line in lines for dot in leaders.covered_by(line)]
+    for paragraph, lines in placed.items():
+        if lines:
+            lines[-1] += leaders.added_after(lines[-1], paragraph)
+    return SetPage([line for paragraph in in_order for line in placed[paragraph]], covered, tiny)
 
 
 def _squeeze(part: Part) -> float:

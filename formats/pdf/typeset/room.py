@@ -71,14 +71,19 @@ def _column(stack: Stack, box: Box, page: Page, margins: Box) -> Box:
     if any(paragraph.is_prose and paragraph.align == "justify" for paragraph in stack):
         return box
     size, angle = stack[0].size, stack[0].angle
-    over = [
-        other.outer
+    prose = [
+        other
         for other in page.paragraphs
         if other.is_prose and other.angle == angle and other.outer.shared_width(box) > 0.8 * box.width
     ]
+    over = [other.outer for other in prose]
     if any(paragraph.is_prose for paragraph in stack):
         alike = [other for other in over if other.width < box.width + 4 * size]
         return Box.around([box, *alike])
+    for other in prose:
+        body_text = abs(other.size - size) < 0.03 * size and other.outer.shared_height(box) > -5 * size
+        if other.align == "justify" and body_text:
+            return Box.around([box, other.outer])
     nearest = max(over, key=box.shared_height, default=None)
     if (
         nearest

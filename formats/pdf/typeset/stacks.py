@@ -70,7 +70,8 @@ def _evened(bands: list[Box], paragraph: Paragraph) -> list[Box]:
             other.box.x1 for b, other in zip(bands[near], paragraph.lines[near], strict=True) if b.x1 < 1e6
         ]
         starts = [b.x0 for b in bands[near] if abs(b.x0 - line.box.x0) < paragraph.size]
-        if ends and line.box.x1 < max(ends) + 2 * paragraph.size:
+        reach = max(other.box.x1 for other in paragraph.lines[max(0, index - 1) : index + 1])
+        if ends and (reach if line is paragraph.lines[-1] else line.box.x1) < max(ends) + 2 * paragraph.size:
             band = band._replace(x1=min(band.x1, max(*ends, line.box.x1)))
         if starts:
             band = band._replace(x0=line.box.x0)

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from tests.formats.pdf.files import drawn_pdf, lines_at, text_at, texts
+from tests.formats.pdf.files import drawn_pdf, lines_at, text_at, texts, translate
 
 
 def test_contents_entries_with_roman_page_numbers_are_apart(tmp_path: Path) -> None:
@@ -22,6 +22,15 @@ def test_a_short_leader_and_its_page_number_are_not_part_of_the_entry(tmp_path: 
     page += long + text_at(end - 3 * 3.336, 680, "...") + text_at(end + 2, 680, "7")
 
     assert texts(drawn_pdf(tmp_path, page)) == ["Birds", "Harbours and boats"]
+
+
+def test_a_leader_reaches_back_to_a_shorter_entry(tmp_path: Path) -> None:
+    page = text_at(72, 700, "Harbours and boats") + text_at(180, 700, "." * 60) + text_at(385, 700, "7")
+
+    result, _ = translate(drawn_pdf(tmp_path, page), lambda _: "Häfen")
+
+    word, dots = result[0].search_for("Häfen")[0], result[0].search_for(".")
+    assert 0 < min(box.x0 for box in dots) - word.x1 < 8
 
 
 def test_dots_that_trail_off_a_sentence_belong_to_it(tmp_path: Path) -> None:
