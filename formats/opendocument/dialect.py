@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from formats.opendocument.formulas import QuotedWords
+from formats.opendocument.quoted import QuotedWords
 from formats.tagged.attributes import escape_text
 from formats.tagged.dialect import IDENTITY, Dialect, Follower
 from formats.tagged.tokens import Kind, Node, Role

@@ -1,36 +1,30 @@
-"""Text that a spreadsheet's formulas depend on."""
+"""OpenFormula in Excel's notation, which is the one that Verso can trace."""
 
-import html
 import re
 
-EXPRESSION = re.compile(
-    r"""(?:table:formula|table:condition|table:expression|calcext:value|style:condition)=("[^"]*"|'[^']*')"""
+from formats.ooxml.excel.formulas.syntax import QUOTED_SHEET, STRING, quote, unquote
+
+DIFFERENCE = re.compile(
+    rf"{STRING}|\[(?P<reference>(?:{QUOTED_SHEET}|[^\]'])*+)\]|(?P<vendor>COM\.MICROSOFT\.)|(?P<parting>[|~])"
 )
-NAME = re.compile(r'(?:table:value|table:source-field-name|<table:data-pilot-member table:name)="([^"]*)"')
-STRING = re.compile(r'"((?:[^"]|"")*)"')
-SEARCHES = re.compile(r"\b(?:SEARCH|FIND|SUBSTITUTE|LEFT|RIGHT|MID)\(|contains-text|begins-with|ends-with")
-WILDCARDS = re.compile(r"\.?[*?]")
+CORNER = re.compile(rf"\$?({QUOTED_SHEET}|[^.:']*+)\.([$A-Z0-9]+)")
+UNKNOWN = "[1]!A1"  # a cell of another workbook, which may hold anything
 
 
-class QuotedWords:
-    """A cell that a formula compares with a string must keep its text, or the result would change."""
+def in_excel_notation(formula: str) -> str:
+    return DIFFERENCE.sub(_convert, formula.partition("=")[2])
 
-    def __init__(self, text: str) -> None:
-        self.was_found = False
-        self._whole = {html.unescape(name).casefold().strip() for name in NAME.findall(text)}
-        self._parts: set[str] = set()
-        for expression in map(html.unescape, {found[1:-1] for found in EXPRESSION.findall(text)}):
-            for string in STRING.findall(expression):
-                words = string.replace('""', '"').lstrip("<>=").casefold().strip()
-                self._whole.add(words)
-                longest = max(WILDCARDS.split(words), key=len)
-                if (longest != words or SEARCHES.search(expression)) and any(map(str.isalpha, longest)):
-                    self._parts.add(longest)
 
-    def names(self, text: str) -> bool:
-        words = text.casefold().strip()
-        is_named = any(map(str.isalpha, words)) and (
-            words in self._whole or any(part in words for part in self._parts)
-        )
-        self.was_found |= is_named
-        return is_named
+def _convert(found: re.Match[str]) -> str:
+    if found.lastgroup == "reference":
+        return excel_reference(found["reference"])
+    return {"vendor": "", "parting": ","}.get(found.lastgroup or "", found[0])
+
+
+def excel_reference(reference: str) -> str:
+    """`$Data.A1:.B5` becomes `'Data'!A1:B5`."""
+    if not CORNER.match(reference):
+        return UNKNOWN
+    sheets, cells = zip(*CORNER.findall(reference), strict=True)
+    span = ":".join(dict.fromkeys(unquote(sheet) for sheet in sheets if sheet))
+    return (quote(span, "'") + "!" if span else "") + ":".join(cells)

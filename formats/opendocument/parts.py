@@ -7,10 +7,11 @@ from engine.text.segment import Segment
 from formats.ooxml.package import damaged
 from formats.opendocument.dialect import OpenDialect
 from formats.opendocument.fitting import shrink_to_fit
-from formats.opendocument.formulas import QuotedWords
 from formats.opendocument.language import set_language
+from formats.opendocument.quoted import QuotedWords
+from formats.opendocument.spreadsheet import Spreadsheet
 from formats.tagged.attributes import attribute_values, declare_utf8
-from formats.tagged.paragraphs import Paragraph, find_paragraphs
+from formats.tagged.paragraphs import find_paragraphs
 from formats.tagged.xml import parse_well_formed, parse_xml
 from formats.text.archive import Archive, ArchiveFormat, Reader
 from formats.text.document import Document
@@ -20,7 +21,7 @@ from formats.text.splice import Edit
 MANIFEST = "META-INF/manifest.xml"
 BODY, STYLES = "content.xml", "styles.xml"
 EMBEDDED_NOTE = "Objects that other programs embedded are kept but not translated."
-QUOTED_NOTE = "Cells whose text a formula, a filter or a list of choices names are kept as they are."
+QUOTED_NOTE = "Cells whose text a formula, a filter or a list of choices depends on are kept as they are."
 
 
 class Part(Document):
@@ -28,25 +29,42 @@ class Part(Document):
         self._root = parse_well_formed(text)
         self._is_embedded = is_embedded
         quoted = QuotedWords(text)
-        paragraphs = find_paragraphs(self._root, OpenDialect(text, quoted))
-        super().__init__(text, paragraphs)
+        dialect = OpenDialect(text, quoted)
+        found = find_paragraphs(self._root, dialect)
+        bodies = (node for node in self._root.walk() if node.name == "office:spreadsheet")
+        body = next(bodies, None) if "table:formula" in text else None
+        self._spreadsheet = sheets = Spreadsheet(body, dialect, found) if body else None
+        kept = {one for one in found if sheets and sheets.keeps(one) and one.segment.has_words}
+        self._paragraphs = [one for one in found if one not in kept and one.segment.has_words]
+        super().__init__(text, self._paragraphs)
         if "<draw:object-ole" in text:
             self.notes.append(EMBEDDED_NOTE)
-        if quoted.was_found:
+        if quoted.was_found or kept:
             self.notes.append(QUOTED_NOTE)
 
     def edits(self, translations: Mapping[int, Segment], language: str, bilingual: bool) -> list[Edit]:
-        edits = [*declare_utf8(self.text), *super().edits(translations, language, bilingual)]
+        edits = declare_utf8(self.text)
+        if self._spreadsheet:
+            translations, results = self._agree(self._spreadsheet, translations, bilingual)
+            edits += results
+        edits += super().edits(translations, language, bilingual)
         grown = [
-            slot.parent
+            self._paragraphs[index].parent
             for index, translation in translations.items()
-            if isinstance(slot := self.slots[index], Paragraph)
-            and (bilingual or _is_wider(translation, slot.segment))
+            if bilingual or _is_wider(translation, self._paragraphs[index].segment)
         ]
         edits += shrink_to_fit(self.text, self._root, grown)
         if not bilingual:
             edits += set_language(self.text, self._root, language, may_turn=not self._is_embedded)
         return edits
+
+    def _agree(
+        self, sheets: Spreadsheet, translations: Mapping[int, Segment], bilingual: bool
+    ) -> tuple[dict[int, Segment], list[Edit]]:
+        proposed = {one: translations.get(index, one.segment) for index, one in enumerate(self._paragraphs)}
+        agreed, results = sheets.agree(proposed)
+        chosen = {index: agreed[one] for index, one in enumerate(self._paragraphs) if one in agreed}
+        return chosen, [] if bilingual else results
 
 
 def _is_wider(translation: Segment, source: Segment) -> bool:

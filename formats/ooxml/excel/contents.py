@@ -8,11 +8,10 @@ from formats.ooxml.excel.areas import Grid
 from formats.ooxml.excel.formulas.agreement import agree
 from formats.ooxml.excel.formulas.constraints import find_constraints
 from formats.ooxml.excel.formulas.rewriting import rewrite_strings
-from formats.ooxml.excel.formulas.uses import Literal
 from formats.ooxml.excel.names import follow_renaming
 from formats.ooxml.excel.places import Place, find_places
 from formats.ooxml.excel.strings import PlainString, plain
-from formats.ooxml.excel.workbook import Cell, Sheet, Workbook
+from formats.ooxml.excel.workbook import Workbook
 from formats.ooxml.markup import Element, child, ensure
 from formats.ooxml.slots import Edit
 from formats.ooxml.target import Target
@@ -82,22 +81,18 @@ class Contents:
     def _update_results(self, values: Mapping[str, str], target: Target) -> None:
         """A formula that hands on a cell's text gets the new text. Others are left to be recalculated."""
         workbook, rules = self.workbook, self.constraints.rules
-        stored: Grid[tuple[Sheet, Cell]] = Grid(
-            (sheet.area_of(cell), (sheet, cell))
+        stored = Grid(
+            (sheet.area_of(cell), (sheet, cell, PlainString(result)))
             for sheet in workbook.sheets
             for cell in sheet.formulas
-            if cell.element.get("t") == "str"
+            if cell.element.get("t") == "str" and (result := child(cell.element, "v")) is not None
         )
-        for rule in rules:
-            if not rule.result or rule in self.constraints.computed:
-                continue
-            own = {item.text for item in rule.result if isinstance(item, Literal)}
-            for sheet, cell in stored.within_any(rule.areas):
-                if cell.element not in self.followers and (result := child(cell.element, "v")) is not None:
-                    string = PlainString(result)
-                    if (old := string.segment.text) in values and old not in own:
-                        string.write(plain(values[old]), target)
-                        self.followers[cell.element] = old
-                        workbook.package.edit(sheet.part)
+        for (sheet, cell, string), old in self.constraints.followers(
+            stored, lambda found: found[2].segment.text
+        ):
+            if old in values:
+                string.write(plain(values[old]), target)
+                self.followers[cell.element] = old
+                workbook.package.edit(sheet.part)
         if any(rule.result and rule.areas for rule in rules):
             ensure(workbook.package.edit(workbook.main), "calcPr", WORKBOOK_ORDER).set("fullCalcOnLoad", "1")

@@ -15,7 +15,8 @@ SHEET, STRINGS, STYLES = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml", "xl
 WORKBOOK = "xl/workbook.xml"
 ALWAYS_RECALCULATE = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Calc/Formula/Load">
-<prop oor:name="OOXMLRecalcMode"><value>0</value></prop></item></oor:items>"""
+<prop oor:name="OOXMLRecalcMode"><value>0</value></prop>
+<prop oor:name="ODFRecalcMode"><value>0</value></prop></item></oor:items>"""
 
 
 @contextmanager
@@ -49,11 +50,11 @@ def cell_format(path: Path, address: str) -> Any:
     return find(path, "//x:cellXfs/x:xf", STYLES)[index]
 
 
-def recalculate(paths: list[Path], folder: Path) -> list[Path]:
+def recalculate(paths: list[Path], folder: Path, extension: str = "xlsx") -> list[Path]:
     """Copies in which LibreOffice has worked out every formula afresh. The names must differ."""
     (settings := folder / "profile" / "user").mkdir(parents=True)
     (settings / "registrymodifications.xcu").write_text(ALWAYS_RECALCULATE)
     profile = f"-env:UserInstallation={settings.parent.as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", folder, *paths]
+    command = ["soffice", profile, "--headless", "--convert-to", extension, "--outdir", folder, *paths]
     subprocess.run(command, check=True, capture_output=True, timeout=600)
-    return [folder / path.name for path in paths]
+    return [folder / f"{path.stem}.{extension}" for path in paths]

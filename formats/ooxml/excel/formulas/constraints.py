@@ -2,10 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from formats.ooxml.excel.areas import Area, Grid
+from formats.ooxml.excel.areas import Area, Grid, Item
 from formats.ooxml.excel.formulas.flow import Analysis
 from formats.ooxml.excel.formulas.lookups import HANDLERS
 from formats.ooxml.excel.formulas.pivots import read_pivots
@@ -32,12 +32,32 @@ class Constraints:
     computed: set[Origin] = field(default_factory=set)
     named_sheets: set[str] = field(default_factory=set)  # whose names must stay
 
+    def followers(self, results: Grid[Item], text_of: Callable[[Item], str]) -> Iterator[tuple[Item, str]]:
+        """The formula cells that hand on some cell's text unchanged, each once, with that text."""
+        seen = set()
+        for rule in self.rules:
+            if rule.result and rule not in self.computed:
+                own = {item.text for item in rule.result if isinstance(item, Literal)}
+                for cell in results.within_any(rule.areas):
+                    if id(cell) not in seen and (text := text_of(cell)) not in own:
+                        seen.add(id(cell))
+                        yield cell, text
+
 
 def find_constraints(workbook: Workbook) -> Constraints:
-    analysis = Analysis(References(workbook), HANDLERS)
+    analysis = Analysis(References.of(workbook), HANDLERS)
     rules = read_rules(workbook, analysis)
     read_pivots(workbook, analysis)
-    uses, graph = analysis.uses, _Graph(workbook, rules)
+    analysis.uses.names_sheets |= workbook.is_read_by_code
+    columns = [name for table in workbook.tables for name in table.names]
+    return weigh_uses(analysis, rules, workbook.texts, columns)
+
+
+def weigh_uses(
+    analysis: Analysis, rules: list[Rule], cells: Grid[str], columns: Iterable[str] = ()
+) -> Constraints:
+    """The rules must have been read. `columns` are the names of tables' columns."""
+    uses, graph = analysis.uses, _Graph(cells, rules)
     found = Constraints(rules, uses.listed)
     compared = graph.reach(item for pair in uses.equated | uses.ordered for side in pair for item in side)
     known = graph.reach([*compared, *(rule for rule in rules if rule.result)])
@@ -50,11 +70,11 @@ def find_constraints(workbook: Workbook) -> Constraints:
     kept = set(filter(CONVERTIBLE.fullmatch, graph.texts(converted)))
     kept |= graph.texts(graph.reach(uses.spelled | uses.addresses))
     addresses = "".join(graph.texts(graph.reach(uses.addresses)))
-    names_sheets = uses.names_sheets or "!" in addresses or workbook.is_read_by_code
+    names_sheets = uses.names_sheets or "!" in addresses
     # A new name may need quotes, and LibreOffice cannot read a quoted range of sheets.
     found.named_sheets = set(analysis.references.sheets) if names_sheets else analysis.references.range_ends
     if "[" in addresses:
-        kept.update(name for table in workbook.tables for name in table.names)
+        kept.update(columns)
 
     found.sought = {around: graph.texts(graph.reach(items)) for around, items in uses.sought.items()}
     sought = set().union(*found.sought.values())
@@ -87,8 +107,8 @@ def _weigh_comparisons(uses: Uses, computed: set[Origin], with_text: set[Origin]
 class _Graph:
     """An area leads to the formulas in it, and a formula to wherever its text comes from."""
 
-    def __init__(self, workbook: Workbook, rules: list[Rule]) -> None:
-        self._workbook = workbook
+    def __init__(self, cells: Grid[str], rules: list[Rule]) -> None:
+        self._cells = cells
         self._rules = Grid((area, rule) for rule in rules if rule.result for area in rule.areas)
         self._steps: dict[Area, list[Rule]] = {}
 
@@ -116,12 +136,12 @@ class _Graph:
             items -= component
 
     def holds_text(self, item: Origin) -> bool:
-        return self._workbook.texts.has_any(item) if isinstance(item, Area) else not isinstance(item, Rule)
+        return self._cells.has_any(item) if isinstance(item, Area) else not isinstance(item, Rule)
 
     def texts(self, items: set[Origin]) -> set[str]:
         areas = [item for item in items if isinstance(item, Area)]
         literals = {item.text for item in items if isinstance(item, Literal)}
-        return literals.union(self._workbook.texts.within_any(areas)) if areas else literals
+        return literals.union(self._cells.within_any(areas)) if areas else literals
 
     def _next(self, item: Origin) -> Iterable[Origin]:
         if isinstance(item, Area):

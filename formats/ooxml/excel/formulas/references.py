@@ -1,6 +1,7 @@
 """What a formula's references, table columns and defined names stand for."""
 
 import re
+from typing import Self
 
 from formats.ooxml.excel.areas import IN_PLACE, LAST_COLUMN, LAST_ROW, Area, Spread, enclose, read_area
 from formats.ooxml.excel.formulas.syntax import Node, unquote
@@ -24,22 +25,26 @@ def is_external(sheet: str | None) -> bool:
 
 
 class References:
-    def __init__(self, workbook: Workbook) -> None:
-        self.sheets = [sheet.name for sheet in workbook.sheets]
+    def __init__(self, sheets: list[str], tables: list[Table], names: dict[tuple[str, str], Rule]) -> None:
+        """A name's key is its sheet, if it has one, and the name in folded case."""
+        self.sheets, self.names = sheets, names
         self._positions = {name.casefold(): index for index, name in enumerate(self.sheets)}
-        self._tables = {table.root.get("displayName", "").casefold(): table for table in workbook.tables}
+        self._tables = {table.root.get("displayName", "").casefold(): table for table in tables}
         self._columns = {
-            table: {name.casefold(): index for index, name in enumerate(table.names)}
-            for table in workbook.tables
+            table: {name.casefold(): index for index, name in enumerate(table.names)} for table in tables
         }
         self.range_ends: set[str] = set()  # the sheets named in references such as Jan:Dec!A1
-        self.names: dict[tuple[str, str], Rule] = {}
-        scopes = dict(enumerate(self.sheets))
+        self.pivot_terms = Rule("", "", "", [])  # It stands for the fields and items of all pivot tables.
+
+    @classmethod
+    def of(cls, workbook: Workbook) -> Self:
+        sheets, names = [sheet.name for sheet in workbook.sheets], {}
+        scopes = dict(enumerate(sheets))
         for element in workbook.root.iter("{*}definedName"):
             scope = scopes.get(number(element, "localSheetId", -1), "")
             rule = Rule(workbook.main, scope, element.text or "", [element], spread=ANYWHERE)
-            self.names[scope, element.get("name", "").casefold()] = rule
-        self.pivot_terms = Rule("", "", "", [])  # It stands for the fields and items of all pivot tables.
+            names[scope, element.get("name", "").casefold()] = rule
+        return cls(sheets, workbook.tables, names)
 
     def find_sheets(self, prefix: str | None, own: str) -> list[str]:
         """A name's formula has no sheet of its own: it means whichever sheet it is used on."""

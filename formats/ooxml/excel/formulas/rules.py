@@ -1,9 +1,9 @@
 """Finding a workbook's formulas: in cells, names, tables, conditional formats and validations."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from formats.ooxml.excel.areas import Area, Spread, enclose, read_area
+from formats.ooxml.excel.areas import Area, Item, Spread, enclose, read_area
 from formats.ooxml.excel.formulas.flow import Analysis, Reader
 from formats.ooxml.excel.formulas.syntax import STRING, shape_of, unquote
 from formats.ooxml.excel.formulas.uses import FIXED, Flow, Literal, Rule, Wildcards
@@ -38,23 +38,26 @@ def read_rules(workbook: Workbook, analysis: Analysis) -> list[Rule]:
 
 
 def _cell_rules(sheet: Sheet) -> Iterator[Rule]:
-    """Formulas that were filled down are read once, as one rule."""
-    runs: dict[int, tuple[str, list[Cell]]] = {}
-    for cell in sheet.formulas:
-        if not cell.text:  # It shares another cell's formula.
-            continue
+    written = [cell for cell in sheet.formulas if cell.text]  # The others share one of these.
+    for cell in written:
         if reference := cell.content.get("ref"):
             yield _cell_rule(sheet, [cell], enclose([read_area(sheet.name, reference), sheet.area_of(cell)]))
-            continue
-        shape = shape_of(cell.text, cell.row)
-        earlier, run = runs.get(cell.column, ("", []))
-        if run and shape == earlier and run[-1].row == cell.row - 1:
-            run.append(cell)
-            continue
-        if run:
-            yield _cell_rule(sheet, run)
-        runs[cell.column] = shape, [cell]
-    yield from (_cell_rule(sheet, run) for _, run in runs.values())
+    single = ((cell.row, cell.column, cell.text, cell) for cell in written if not cell.content.get("ref"))
+    yield from (_cell_rule(sheet, run) for run in filled_down(single))
+
+
+def filled_down(formulas: Iterable[tuple[int, int, str, Item]]) -> Iterator[list[Item]]:
+    """Runs of cells that can be read as one rule. Each cell comes after its row, column and formula."""
+    runs: dict[int, tuple[tuple[str, int], list[Item]]] = {}
+    for row, column, formula, cell in formulas:
+        shape = shape_of(formula, row)
+        last, run = runs.get(column, (None, []))
+        if run and last != (shape, row - 1):
+            yield run
+            run = []
+        run.append(cell)
+        runs[column] = (shape, row), run
+    yield from (run for _, run in runs.values())
 
 
 def _cell_rule(sheet: Sheet, cells: list[Cell], area: Area | None = None) -> Rule:
@@ -62,11 +65,11 @@ def _cell_rule(sheet: Sheet, cells: list[Cell], area: Area | None = None) -> Rul
     area = area or sheet.area_of(first)._replace(bottom=cells[-1].row)
     rule = Rule(sheet.part, sheet.name, first.text, [cell.content for cell in cells], [area])
     if first.content.get("t") != "array":
-        rule.spread = _spread(area, first.row, first.column)
+        rule.spread = spread_over(area, first.row, first.column)
     return rule
 
 
-def _spread(area: Area, row: int, column: int) -> Spread:
+def spread_over(area: Area, row: int, column: int) -> Spread:
     return Spread(row - area.top, column - area.left, area.bottom - row, area.right - column)
 
 
@@ -110,7 +113,7 @@ def _range_rules(element: Element, holder: Element, sheet: Sheet) -> tuple[list[
     areas = [read_area(sheet.name, reference) for reference in listing.split()] or [Area(sheet.name)]
     whole = enclose(areas)
     # Programs differ in which corner the formula is written for.
-    spread = _spread(whole, areas[0].top, areas[0].left)._replace(
+    spread = spread_over(whole, areas[0].top, areas[0].left)._replace(
         down=whole.bottom - whole.top, right=whole.right - whole.left
     )
     formulas = element.iter("{*}formula", "{*}formula1", "{*}formula2", "{*}f")
