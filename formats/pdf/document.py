@@ -20,6 +20,10 @@ DAMAGED = "The PDF is damaged and cannot be read. Export or download it again."
 TRUNCATED = "The PDF is damaged: it is cut short, as by a broken download. Export or download it again."
 LOCKED = "The PDF is locked with a password. Give its password, or send an unlocked copy."
 WRONG_PASSWORD = "The password does not open this PDF. Check the password and try again."
+DYNAMIC_FORM = (
+    "The PDF is a dynamic XFA form, whose pages only Adobe Reader can draw. "
+    "Print it to a new PDF from there, and send that."
+)
 TAIL_BYTES = 1 << 16
 
 
@@ -45,6 +49,12 @@ class Document:
         return {index: self.pages[index].obj for index in indexes}
 
     def save(self, output: Path) -> None:
+        root = self.objects.Root
+        # Adobe Reader would put the XFA copy of a form before the edited one, and lock a form whose
+        # signed usage rights no longer hold.
+        for owner, key in ((root.get("/AcroForm"), "/XFA"), (root, "/Perms")):
+            if isinstance(owner, pikepdf.Dictionary) and key in owner:
+                del owner[key]
         self.objects.save(
             output,
             encryption=self.objects.is_encrypted or None,  # True keeps both passwords and the permissions.
@@ -71,6 +81,8 @@ def open_document(source: Source) -> Iterator[Document]:
             raise DocumentRefused(TRUNCATED)
         if not readable:
             raise DocumentRefused(DAMAGED)
+        if objects.Root.get("/NeedsRendering") is True:
+            raise DocumentRefused(DYNAMIC_FORM)
         fonts = SourceFonts(drawn)
         stack.callback(fonts.close)
         file = source.path.stat()

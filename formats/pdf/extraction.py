@@ -14,6 +14,7 @@ from formats.pdf.layout.hyphens import hyphen_settler, join_lines
 from formats.pdf.layout.model import Page
 from formats.pdf.layout.order import Block, join_continued
 from formats.pdf.layout.page import read_page
+from formats.pdf.legibility import is_gibberish
 from formats.pdf.passages import to_segment
 
 logger = logging.getLogger(__name__)
@@ -74,6 +75,8 @@ def _refusal(left: dict[str, list[int]], causes: list[str], whole: bool) -> str:
 def _why_unreadable(page: Page, blocks: list[Block]) -> str | None:
     glyphs = page.content.glyphs
     if sum(glyph.text == UNKNOWN for glyph in glyphs) > max(10, 0.5 * len(glyphs)):
+        return "garbled"
+    if is_gibberish(" ".join(paragraph.text for paragraph in page.paragraphs)):
         return "garbled"
     if any(UNKNOWN * 12 in line.characters for paragraph in page.paragraphs for line in paragraph.lines):
         return "partly garbled"

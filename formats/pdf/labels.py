@@ -27,7 +27,7 @@ class Label:
         """In a bilingual file only notes are there twice: the two languages share all else."""
         if bilingual and self.key == "/V":
             return  # The translated page prints the translation, and the field keeps what was typed.
-        if bilingual and self.key not in ("/Contents", "/CA"):
+        if bilingual and self.key != "/Contents":
             text = f"{self.text} / {text}"
         if isinstance(self.key, int):  # The value that the form sends stays the same.
             option = self.owner[self.key]

@@ -83,6 +83,11 @@ class Glyph:
         return drawn if not self.font.vertical and 0 < drawn.height < 4 * self.size else self.box
 
     @property
+    def shade(self) -> Paint | None:
+        paint = self.shading[0].paint if self.shading else None
+        return paint and Paint(paint.fill, opacity=paint.opacity)
+
+    @property
     def bold(self) -> bool:
         return self.font.traits.bold or self.paint.mode == 2 or any(t.paint == self.paint for t in self.twins)
 

@@ -54,8 +54,11 @@ class Inline:
     angle: float
     baseline: float
     shapes: list[Shape] = field(default_factory=list)
-    shade: Paint | None = None
     anchors: tuple[Anchor, ...] = ()
+
+    @property
+    def shade(self) -> Paint | None:
+        return self.glyphs[0].shade if self.glyphs else None
 
     @cached_property
     def box(self) -> Box:

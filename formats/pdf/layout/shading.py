@@ -43,6 +43,8 @@ def _is_shading(shape: Shape, inside: list[Glyph], row: list[Glyph], surface: Su
         and shape.order <= inside[0].order
     ):
         return False
+    if box.width < 1.2 * box.height and inside[0].text.isalnum():
+        return False  # a badge with an item's number
     edges = [Box(x - 1, box.y0, x + 1, box.y1) for x in (box.x0, box.x1)]
     if not any(surface.share(0, edge.grown(0, -0.2 * size), ART) for edge in edges):
         return False  # It is the colour of its background.

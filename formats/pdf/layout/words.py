@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import regex
 
-from formats.pdf.content.marks import Glyph, Paint
+from formats.pdf.content.marks import Glyph
 from formats.pdf.geometry import view_to_frame
 from formats.pdf.layout.formulas import FontUse, fixed_glyphs, is_displayed
 from formats.pdf.layout.model import RIGHT_TO_LEFT, UNSPACED, Inline, Letters, Line, Piece, Style
@@ -46,7 +46,7 @@ def read_line(line: Line, page: int, use: FontUse) -> None:
         if glyph in spaced and previous:
             pieces.append(Letters(" ", _space_style(previous, style)))
         if glyph in fixed:
-            pieces.append(Inline([glyph], line.angle, line.baseline, [], style.shade, style.anchors))
+            pieces.append(Inline([glyph], line.angle, line.baseline, anchors=style.anchors))
         elif glyph.text.strip(KASHIDA):
             pieces.append(Letters(glyph.text.replace("\u00ad", "-"), style))  # It is printed, so not soft.
     _give_bars(line, pieces)
@@ -116,13 +116,9 @@ def _style(glyph: Glyph, line: Line, page: int) -> Style:
         1.0 if small_capital or raised or abs(scale - 1) < 0.1 else scale,
         glyph.underlined,
         glyph.struck,
-        _shade(glyph.shading[0].paint) if glyph.shading else None,
+        glyph.shade,
         tuple((page, index) for index in glyph.annotations),
     )
-
-
-def _shade(paint: Paint) -> Paint:
-    return Paint(paint.fill, opacity=paint.opacity)
 
 
 def _space_style(before: Piece, after: Style) -> Style:

@@ -8,6 +8,7 @@ from formats.pdf.layout.surface import ART, TEXT, Side
 from formats.pdf.typeset.stacks import Stack
 
 WIDEST_MARGIN = 0.09  # of the page
+BUSY = 0.02  # of the pixels are edges
 LINES_PER_STRAY = 20  # One line in so many may stick out into the margin without moving it.
 
 
@@ -113,7 +114,24 @@ def _free(page: Page, stack: Stack, box: Box, side: Side, limit: float, share: b
             if sideways
             else min(max(0.15, 0.3 * distance / size), 0.5) * min(distance, 2 * size)
         )
+    if kind == ART and sideways:
+        distance = max(distance, _free_on_photograph(page, stack[0].angle, box, side, size))
     return max(0.0, min(distance, limit))
+
+
+def _free_on_photograph(page: Page, angle: float, box: Box, side: Side, size: float) -> float:
+    """Text that already lies across the edges in a picture may spread a little over more of them."""
+    pictures = (picture.box.through(view_to_frame(angle)) for picture in page.content.pictures)
+    behind = next((one for one in pictures if Box.around([one, box]) == one), None)
+    if not behind or page.surface.share(angle, box, ART) < BUSY:
+        return 0.0
+    limit = min(0.35 * box.width, (box.x0 - behind.x0 if side == "left" else behind.x1 - box.x1) - size)
+    distance = page.surface.reach(angle, box, side, limit + size, TEXT)[0] - size
+    start = box.x0 - distance if side == "left" else box.x1
+    ruled = page.surface.has_rule(
+        angle, Box(start, box.y0, start + distance, box.y1).grown(0, size), upright=True
+    )
+    return 0.0 if ruled else distance
 
 
 def _is_centred(page: Page, stack: Stack, box: Box) -> bool:

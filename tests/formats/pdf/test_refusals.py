@@ -1,3 +1,4 @@
+import textwrap
 from pathlib import Path
 
 import pikepdf
@@ -9,7 +10,7 @@ from formats import pdf
 from formats.base import Passage, Source
 from formats.errors import DocumentRefused
 from formats.limits import Limits
-from tests.formats.pdf.files import copied, drawn_pdf, text_at, translate
+from tests.formats.pdf.files import PROSE, copied, drawn_pdf, lines_at, text_at, translate
 
 WORDS = text_at(72, 700, "Good morning.")
 SCAN = "612 0 0 792 0 0 cm /Scan Do"
@@ -103,3 +104,21 @@ def test_a_page_that_cannot_be_rebuilt_is_kept_and_named(tmp_path: Path) -> None
 
     assert copied(pymupdf.open(tmp_path / "output.pdf")) == "Good morning. Guten Morgen."
     assert notes == ["Left as it was, because the translation could not be set: page 1."]
+
+
+def test_a_page_whose_text_layer_has_the_wrong_letters_is_kept_and_named(tmp_path: Path) -> None:
+    shifted = "".join(chr(ord(letter) - 29) if letter.islower() else " " for letter in " ".join(PROSE))
+    wrong = lines_at(72, 700, *textwrap.wrap(shifted.replace("\\", "B"), 50))
+
+    result, notes = translate(drawn_pdf(tmp_path, text_at(72, 700, "Table"), wrong), str.lower)
+
+    assert "KDUERXU" in result[1].get_text()
+    assert notes == ["Left untranslated, because the fonts do not say which letters they show: page 2."]
+
+
+def test_a_form_that_only_adobe_reader_can_draw_is_refused(tmp_path: Path) -> None:
+    def edit(document: pikepdf.Pdf) -> None:
+        document.Root.NeedsRendering = True
+
+    with pytest.raises(DocumentRefused, match="Print it to a new PDF"):
+        translate(drawn_pdf(tmp_path, text_at(72, 700, "Please wait"), edit=edit))
