@@ -56,7 +56,8 @@ class HtmlDialect(Dialect):
                 attributes = read_attributes(self.text, node)
                 values = {name: attribute.value for name, attribute in attributes.items()}
                 for name in elements.visible_attributes(node.name, values):
-                    if "<?" not in values[name] and "<%" not in values[name]:
+                    is_expression = self.text.startswith("{", attributes[name].start)  # as in JSX
+                    if not is_expression and "<?" not in values[name] and "<%" not in values[name]:
                         yield Label.of(attributes[name])
 
     def is_mark(self, node: Node) -> bool:

@@ -13,6 +13,7 @@ from formats.text.inline import Pair
 from formats.text.splice import Copy, Piece
 
 ROLES = dict.fromkeys(names.BLOCKS, Role.BLOCK) | {names.BREAK: Role.BREAK, names.KEPT: Role.ATOM}
+COMPONENT = re.compile(r"</?[A-Z]\w*[a-z]")  # of MDX
 UNDERLINE = re.compile(r".*\n[ \t>]*([-=]+).*")
 
 
@@ -23,6 +24,8 @@ def markdown_block(node: Node) -> Node | None:
 
 class MarkdownDialect(HtmlDialect):
     def role(self, node: Node, among_text: bool) -> Role:
+        if not among_text and COMPONENT.match(self.text, node.start, node.inner_start):
+            return Role.BLOCK
         return ROLES.get(node.name) or super().role(node, among_text)
 
     def is_link(self, node: Node) -> bool:

@@ -17,8 +17,9 @@ from formats.text.document import Document
 from formats.text.splice import Edit, insertion
 
 SHOWN_FIELD = re.compile(
-    r"""(?m)^(?:title|subtitle|description|summary|excerpt|sidebar_label):[ \t]+"""
-    r"""("[^"\\\n]*"|'(?:[^'\n]|'')*'|[^\s"'>|&*!\[{#](?:(?! #).)*?(?=[ \t]*$| #))(?!\n[ \t])"""
+    r"""(?m)^(?:title|subtitle|description|summary|excerpt|sidebar_label)(?::[ \t]+| *= *(?=["']))"""
+    r"""("[^"\\\n]*"|'(?:[^'\n]|'')*'|[>|][-+]?(?:\n[ \t].*+)++(?!\n+[ \t])"""
+    r"""|[^\s"'>|&*!\[{#](?:(?! #).)*?(?=[ \t]*$| #))(?!\n[ \t])"""
 )
 FRAGMENT = re.compile(r"""(?:\]\(|\]:\s*|href=["'])#([^\s"')]+)""")
 
@@ -57,6 +58,8 @@ def _front_matter_labels(text: str, start: int, end: int) -> Iterator[Label]:
         value = field[1]
         if value[0] in "\"'":
             value = value[1:-1].replace("''", "'")
+        elif value[0] in ">|":
+            value = " ".join(value.split()[1:])
         yield Label.of(
             Attribute(value, *field.span(1)), lambda text: json.dumps(text, ensure_ascii=False)[1:-1]
         )

@@ -93,7 +93,7 @@ def tokenize(
         elif not found["name"]:
             _refuse_entities(found[0])
             yield token(Kind.ELEMENT, COMMENT, *found.span())
-        elif (name := found["name"].lower() if is_html else found["name"]) in void or found[0].endswith("/>"):
+        elif (name := found["name"].lower() if is_html else found["name"]) in void or _is_empty(found[0]):
             yield token(Kind.ELEMENT, name, *found.span())
         elif found["slash"]:
             yield token(Kind.CLOSING, name, *found.span())
@@ -105,6 +105,11 @@ def tokenize(
                 yield _text(text, found.end(), start)
     if start < end:
         yield _text(text, start, end)
+
+
+def _is_empty(tag: str) -> bool:
+    """In `<a href=/shop/>`, as minifiers write it, the slash ends the address and not the element."""
+    return tag.endswith("/>") and (tag[-3] in "\"'}" or "=" not in tag.rsplit(maxsplit=1)[-1])
 
 
 def _text(text: str, start: int, end: int) -> Node:

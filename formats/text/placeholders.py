@@ -6,7 +6,10 @@ from collections.abc import Callable, Iterator
 from formats.text.inline import Atom, Break, Leaf, Pairs, Text
 
 TEMPLATE_TAG = r"\{\{[^{}]{1,500}\}\}|\{%[^{}]{1,500}%\}"
-VARIABLE = r"[$%#]?\{[\w.:,$-]{1,60}\}|(?<![\d%])%(?:\d\$|\(\w+\))?(?:\.?\d+)?(?:l{0,2}[sdfiu]\b|@)"
+VARIABLE = (
+    r"[$%#]?\{[\w.:,$-]{1,60}\}|(?<![\d%])%(?:\d\$|\(\w+\))?(?:\.?\d+)?(?:l{0,2}[sdfiu]\b|@)"
+    r"|(?<![\w$])\$[a-zA-Z_][a-zA-Z0-9_]{2,60}\$?"
+)
 PLACEHOLDER = re.compile(f"{TEMPLATE_TAG}|{VARIABLE}")
 # A string in a table or a resource file may hold HTML, which its own format sees as text.
 _ATTRIBUTES = r"(?:\s+[\w:-]+\s*=[^<>]*)?\s*/?>"

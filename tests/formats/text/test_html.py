@@ -164,3 +164,11 @@ def test_a_string_of_unknown_xml_is_translated_without_a_file():
 
     assert [segment.text for segment in document.segments] == ["Title", "Press  now"]
     assert result == "<doc><h>TITLE</h><t>PRESS <key>Esc</key> <em>NOW</em></t></doc>"
+
+
+def test_an_unquoted_address_may_end_in_a_slash(tmp_path):
+    page = TextFiles(tmp_path, "page.html")
+
+    result = page.translate("<p>see <a href=/shop/>shop</a> first now</p>", backwards)
+
+    assert result == "<p>now first <a href=/shop/>shop</a> see</p>"

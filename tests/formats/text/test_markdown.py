@@ -88,3 +88,25 @@ def test_a_bilingual_file_keeps_its_structure(notes):
         "# Top\n\n# TOP\n\nLow\n---\n\nLOW\n---\n\n> Quote `x`\n>\n> QUOTE `x`\n\n"
         "1. Item  \n   ITEM\n\n| Cell<br>CELL |\n|---|\n"
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '+++\ntitle = "@"\ndraft = false\ntags = ["one", "two"]\n+++\n\n@\n',
+        ":::tip @\n@\n:::\n\n:::note[@]\n@\n:::\n\n::: package.module\n",
+        '=== "@"\n\n    @\n\n        code here\n\n=== "@"\n    @\n\n@\n',
+        '<Tabs>\n  <Tab label="@">\n    @\n  </Tab>\n  <Tab label={"a name"}>@</Tab>\n</Tabs>\n',
+    ],
+)
+def test_the_syntax_of_site_builders_stays(tmp_path, text):
+    pages, source = TextFiles(tmp_path, "page.md"), text.replace("@", "some words")
+
+    assert pages.texts(source) == ["some words"] * text.count("@")
+    assert pages.translate(source) == text.replace("@", "SOME WORDS")
+
+
+def test_a_folded_description_is_translated(tmp_path):
+    result = TextFiles(tmp_path, "page.md").translate("---\ndescription: >-\n  two\n  lines\ntags: a\n---\n")
+
+    assert result == '---\ndescription: "TWO LINES"\ntags: a\n---\n'

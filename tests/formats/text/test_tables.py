@@ -67,3 +67,9 @@ def test_a_table_in_a_code_page_gets_the_mark_that_excel_needs(tables):
     table = "1;The café is closed for the fête today\n".encode("cp1252")
 
     assert tables.translate(table) == "\ufeff1;THE CAFÉ IS CLOSED FOR THE FÊTE TODAY\n"
+
+
+def test_a_variable_with_a_dollar_stays(tables):
+    assert (
+        tables.translate("1,Pay US$ten or $5 for $count files\n") == "1,PAY US$TEN OR $5 FOR $count FILES\n"
+    )
