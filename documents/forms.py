@@ -11,8 +11,11 @@ from documents.directions import offered_directions
 from engine.errors import EngineError
 from engine.languages import DIRECTIONS, LANGUAGES, Direction
 from formats.base import Layout
+from formats.errors import DocumentRefused
+from formats.page_ranges import parse_ranges
 
 MAX_NAME_LENGTH = 500
+MAX_PAGES_LENGTH = 500
 ASK_FOR_A_MODEL = "An administrator can add models with the command “verso models”."
 
 
@@ -29,6 +32,12 @@ class UploadForm(forms.Form):
             (Layout.ALTERNATING, "Bilingual: PDF pages in turn"),
         ],
         required=False,
+    )
+    pages = forms.CharField(
+        label="Pages of PDFs",
+        required=False,
+        max_length=MAX_PAGES_LENGTH,
+        widget=forms.TextInput({"placeholder": "All, or such as 1-3, 7, 10-"}),
     )
     password = forms.CharField(
         label="Password for locked files",
@@ -63,6 +72,13 @@ class UploadForm(forms.Form):
         if target not in (self.targets_by_source.get(source, ()) if source else self._targets):
             wanted = Direction(source, target).in_words if source else LANGUAGES[target].name
             raise forms.ValidationError(f"There is no model for {wanted}. {ASK_FOR_A_MODEL}")
+
+    def clean_pages(self) -> str:
+        try:
+            parse_ranges(self.cleaned_data["pages"])
+        except DocumentRefused as error:
+            raise forms.ValidationError(str(error)) from error
+        return str(self.cleaned_data["pages"])
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data

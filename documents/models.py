@@ -43,6 +43,7 @@ class Batch(models.Model):
     source = models.CharField(max_length=10, choices=language_choices, blank=True)  # blank: detect it
     target = models.CharField(max_length=10, choices=language_choices)
     layout = models.CharField(max_length=20, default=Layout.TRANSLATED.value)
+    pages = models.TextField(blank=True)  # of each PDF, as typed; blank: all
     created = models.DateTimeField(auto_now_add=True)
 
     objects = BatchQuerySet.as_manager()

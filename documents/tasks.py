@@ -39,7 +39,7 @@ def _working_on(job_id: int) -> Iterator[Document]:
 
 
 def _source(document: Document, password: str) -> Source:
-    return Source(document.original_path, password, settings.VERSO_LIMITS)
+    return Source(document.original_path, password, settings.VERSO_LIMITS, document.batch.pages)
 
 
 def _request(batch: Batch) -> steps.Request:

@@ -7,6 +7,7 @@ import unicodedata
 from formats.errors import DocumentRefused
 
 EXAMPLE = "Give page numbers and ranges, such as 1-3, 7, 10-."
+NO_PAGES_TO_CHOOSE = "Pages can be chosen only in a PDF, so the whole file is translated."
 DASH = re.compile(r"\s*(?:[-‐‑‒–—−~〜]|\.\.)\s*")
 SEPARATOR = re.compile(r"[,;、\s]+")
 RANGE = re.compile(r"([0-9]{1,9})?(-)?([0-9]{1,9})?")

@@ -22,6 +22,7 @@ from engine.text.translate import TranslatedSegment, translate_segments
 from formats.base import Extraction, Layout, Passage, Source
 from formats.detect import find_format
 from formats.errors import DocumentRefused
+from formats.page_ranges import NO_PAGES_TO_CHOOSE
 
 # What a step raises when the fault is in the file or the request. The message is written for the user.
 REFUSALS = (DocumentRefused, EngineError)
@@ -45,10 +46,13 @@ class Plan:
 
 
 def extract(source: Source, name: str) -> Extraction:
-    extraction = find_format(source, name).extract(source)
+    reader = find_format(source, name)
+    extraction = reader.extract(source)
     if not extraction.passages:
         raise DocumentRefused(" ".join(["The file has no text to translate.", *extraction.notes]))
     source.limits.check_paragraphs(len(extraction.passages))
+    if source.pages and not getattr(reader, "HAS_PAGES", False):
+        return Extraction(extraction.passages, [NO_PAGES_TO_CHOOSE, *extraction.notes])
     return extraction
 
 

@@ -44,6 +44,7 @@ def _submit(request: HttpRequest, form: UploadForm) -> Batch | None:
             source=data["source"],
             target=data["target"],
             layout=data["layout"] or Layout.TRANSLATED,
+            pages=data["pages"],
         )
     try:
         batches.submit(batch, data["uploads"])

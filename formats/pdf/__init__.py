@@ -3,4 +3,6 @@
 from formats.pdf.extraction import extract
 from formats.pdf.rebuilding import rebuild
 
-__all__ = ["extract", "rebuild"]
+HAS_PAGES = True  # It obeys `Source.pages`.
+
+__all__ = ["HAS_PAGES", "extract", "rebuild"]

@@ -17,6 +17,7 @@ from engine.languages import Language, find_language
 from formats.base import Layout, Source
 from formats.errors import DocumentRefused
 from formats.limits import Limits
+from formats.page_ranges import parse_ranges
 
 log = logging.getLogger(__name__)
 CLEAR_LINE = "\r\033[K"
@@ -36,6 +37,14 @@ def _source(context: click.Context, option: click.Parameter, tag: str) -> Langua
 
 def _targets(context: click.Context, option: click.Parameter, lists: tuple[str, ...]) -> list[Language]:
     return list(dict.fromkeys(_language(tag) for tags in lists for tag in tags.split(",")))
+
+
+def _pages(context: click.Context, option: click.Parameter, typed: str) -> str:
+    try:
+        parse_ranges(typed)
+    except DocumentRefused as error:
+        raise click.BadParameter(str(error)) from error
+    return typed.strip()
 
 
 @click.command()
@@ -58,6 +67,7 @@ def _targets(context: click.Context, option: click.Parameter, lists: tuple[str, 
     type=click.Choice(Layout, case_sensitive=False),
     help="Whether to keep the source text too.",
 )
+@click.option("--pages", default="", callback=_pages, help="Of a PDF, such as 1-3,7,10-. Default: all.")
 @click.option(
     "--glossary",
     "glossaries",
@@ -80,6 +90,7 @@ def translate(
     output: str | None,
     model: str,
     layout: Layout,
+    pages: str,
     glossaries: tuple[Path, ...],
     memories: tuple[Path, ...],
     password: str,
@@ -100,7 +111,7 @@ def translate(
     guide = _read_guides(glossaries, memories, targets) if glossaries or memories else None
     failures = 0
     for path in inputs:
-        translator = FileTranslator(Source(path, password, limits), guide)
+        translator = FileTranslator(Source(path, password, limits, pages), guide)
         for target in targets:
             try:
                 if place and not is_folder:
