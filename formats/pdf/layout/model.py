@@ -54,8 +54,11 @@ class Inline:
     angle: float
     baseline: float
     shapes: list[Shape] = field(default_factory=list)
-    shade: Paint | None = None
     anchors: tuple[Anchor, ...] = ()
+
+    @property
+    def shade(self) -> Paint | None:
+        return self.glyphs[0].shade if self.glyphs else None
 
     @cached_property
     def box(self) -> Box:
@@ -201,3 +204,6 @@ class Page:
     surface: Surface
     paragraphs: list[Paragraph]  # in reading order, with those that have no words
     leaders: list[Glyph]  # dots that lead the eye, and give way to longer text
+    replaced: dict[
+        Glyph, Glyph
+    ]  # those that were painted over, each with one of the text that took its place

@@ -8,6 +8,7 @@ from formats.pdf.layout.surface import ART, TEXT, Side
 from formats.pdf.typeset.stacks import Stack
 
 WIDEST_MARGIN = 0.09  # of the page
+BUSY = 0.02  # of the pixels are edges
 LINES_PER_STRAY = 20  # One line in so many may stick out into the margin without moving it.
 
 
@@ -71,14 +72,19 @@ def _column(stack: Stack, box: Box, page: Page, margins: Box) -> Box:
     if any(paragraph.is_prose and paragraph.align == "justify" for paragraph in stack):
         return box
     size, angle = stack[0].size, stack[0].angle
-    over = [
-        other.outer
+    prose = [
+        other
         for other in page.paragraphs
         if other.is_prose and other.angle == angle and other.outer.shared_width(box) > 0.8 * box.width
     ]
+    over = [other.outer for other in prose]
     if any(paragraph.is_prose for paragraph in stack):
         alike = [other for other in over if other.width < box.width + 4 * size]
         return Box.around([box, *alike])
+    for other in prose:
+        body_text = abs(other.size - size) < 0.03 * size and other.outer.shared_height(box) > -5 * size
+        if other.align == "justify" and body_text:
+            return Box.around([box, other.outer])
     nearest = max(over, key=box.shared_height, default=None)
     if (
         nearest
@@ -108,7 +114,24 @@ def _free(page: Page, stack: Stack, box: Box, side: Side, limit: float, share: b
             if sideways
             else min(max(0.15, 0.3 * distance / size), 0.5) * min(distance, 2 * size)
         )
+    if kind == ART and sideways:
+        distance = max(distance, _free_on_photograph(page, stack[0].angle, box, side, size))
     return max(0.0, min(distance, limit))
+
+
+def _free_on_photograph(page: Page, angle: float, box: Box, side: Side, size: float) -> float:
+    """Text that already lies across the edges in a picture may spread a little over more of them."""
+    pictures = (picture.box.through(view_to_frame(angle)) for picture in page.content.pictures)
+    behind = next((one for one in pictures if Box.around([one, box]) == one), None)
+    if not behind or page.surface.share(angle, box, ART) < BUSY:
+        return 0.0
+    limit = min(0.35 * box.width, (box.x0 - behind.x0 if side == "left" else behind.x1 - box.x1) - size)
+    distance = page.surface.reach(angle, box, side, limit + size, TEXT)[0] - size
+    start = box.x0 - distance if side == "left" else box.x1
+    ruled = page.surface.has_rule(
+        angle, Box(start, box.y0, start + distance, box.y1).grown(0, size), upright=True
+    )
+    return 0.0 if ruled else distance
 
 
 def _is_centred(page: Page, stack: Stack, box: Box) -> bool:
