@@ -16,7 +16,7 @@ from corpus.models import Glossary, GlossaryEntry
 from engine.languages import LANGUAGES
 from formats.exchange.concepts import SOURCE, TARGET, Concept, languages_of
 from formats.exchange.glossaries import read_glossary, write_glossary
-from formats.exchange.notes import quoted
+from formats.quoting import quoted
 from jobs.scrub import scrub_deleted_rows
 
 ENTRIES_PER_TRANSACTION = 2000

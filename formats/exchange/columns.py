@@ -8,7 +8,7 @@ from formats.errors import DocumentRefused
 from formats.exchange.concepts import SOURCE, TARGET
 from formats.exchange.headings import Column, Role, column_for, language_in
 from formats.exchange.languages import language_of_tag
-from formats.exchange.notes import quoted
+from formats.quoting import quoted
 
 SAMPLE_ROWS = 200
 HEADER_WITHIN_ROWS = 20

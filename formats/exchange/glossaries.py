@@ -8,8 +8,9 @@ from formats.errors import DocumentRefused
 from formats.exchange import delimited, markup, tbx
 from formats.exchange.concepts import LONGEST_TERM, Concept, GlossaryFile
 from formats.exchange.limits import ExchangeLimits
-from formats.exchange.notes import Omissions, quoted
+from formats.exchange.notes import Omissions
 from formats.exchange.tables import to_rows
+from formats.quoting import quoted
 
 EXTENSIONS = ("xlsx", "csv", "tsv", "tbx")
 ZIP, OLD_OFFICE, PDF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF"

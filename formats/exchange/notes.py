@@ -1,16 +1,8 @@
 """Telling the user what a file's reader left out."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import islice
 
-MOST_QUOTED = 6
-QUOTED_LENGTH = 40
-
-
-def quoted(texts: Iterable[str]) -> str:
-    shown = islice(texts, MOST_QUOTED)
-    return ", ".join(f"“{text[:QUOTED_LENGTH]}{'…' * (len(text) > QUOTED_LENGTH)}”" for text in shown)
+from formats.quoting import quoted
 
 
 @dataclass

@@ -9,14 +9,15 @@ from formats.errors import DocumentRefused
 from formats.exchange.columns import ADD_A_HEADER, SAMPLE_ROWS, Row, find_header, guess_columns
 from formats.exchange.concepts import SOURCE, TARGET, Concept, by_language, languages_of, tidy
 from formats.exchange.headings import DEPRECATED_WORDS, Column, Role, language_in, says_untranslatable
-from formats.exchange.notes import Omissions, quoted
+from formats.exchange.notes import Omissions
+from formats.quoting import quoted
 
 YES = {"yes", "y", "x", "true", "1", "ja", "wahr", "oui", "vrai", "sí", "是", "✓", "✔"}
 NO = {"no", "n", "false", "0", "-", "nein", "falsch", "non", "faux", "否"}
 ONE_LIST = [Column(Role.UNTRANSLATABLE)]
 LOOKS_LIKE_A_PAIR = re.compile(r"\S\s*(?:=|->|→|: | [-–—] )\s*\S")
 # What people and failed formulas leave where a translation is missing.
-BLANK = re.compile(r"[-–—?.…]+|(?i:n/a|tbd|todo)|#(?:N/A|NV|NAME\?|REF!|VALUE!|DIV/0!)")
+BLANK = re.compile(r"[-–—]+|\?+|(?i:n/a|tbd|todo)|#(?:N/A|NV|NAME\?|REF!|VALUE!|DIV/0!)")
 REJECTED = DEPRECATED_WORDS | {"rejected", "not approved", "do not use", "abgelehnt"}
 
 

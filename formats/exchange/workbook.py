@@ -21,9 +21,10 @@ from formats.exchange.concepts import SOURCE, TARGET, Concept
 from formats.exchange.headings import Column, Role, language_in, says_untranslatable
 from formats.exchange.languages import language_of_name
 from formats.exchange.limits import ExchangeLimits
-from formats.exchange.notes import Omissions, quoted
+from formats.exchange.notes import Omissions
 from formats.exchange.tables import Table, filled_rows, open_table
 from formats.ooxml.package import open_package
+from formats.quoting import quoted
 
 LAST_ROW = 1_048_576  # Excel's own
 COLUMN_WIDTH = 32

@@ -16,6 +16,7 @@ from formats.ooxml.package import Package
 from formats.ooxml.passages import note_embedded_objects
 from formats.ooxml.slots import Edit
 from formats.ooxml.target import Target
+from formats.quoting import quoted
 
 KEPT = "Text that formulas, filters or queries depend on letter for letter is not translated"
 RESULTS = "Text that formulas give as their result is not translated"
@@ -25,7 +26,6 @@ NUMBERED = (
 )
 SHEETS_KEPT = "Sheets keep their names where a formula, macro, query or control could not follow a new one"
 MACROS = "Macros are kept as they are. Check any that look for text in cells."
-MOST_QUOTED, LONGEST_QUOTE = 5, 40
 
 
 def extract_workbook(package: Package, main: str, limits: Limits) -> Extraction:
@@ -82,7 +82,4 @@ def rewrite_workbook(
 
 
 def _note(finding: str, texts: list[str]) -> list[str]:
-    texts = list(dict.fromkeys(" ".join(text.split()) for text in texts))
-    quotes = [f"“{text[:LONGEST_QUOTE]}{'…' * (len(text) > LONGEST_QUOTE)}”" for text in texts[:MOST_QUOTED]]
-    more = f" and {len(texts) - MOST_QUOTED:,} more" if len(texts) > MOST_QUOTED else ""
-    return [f"{finding}: {', '.join(quotes)}{more}."] if texts else []
+    return [f"{finding}: {quoted(texts)}."] if texts else []

@@ -8,6 +8,7 @@ from hypothesis import given, strategies
 from formats.exchange.concepts import Concept, tidy
 from formats.exchange.glossaries import EXTENSIONS, read_glossary, write_glossary
 from formats.exchange.limits import ExchangeLimits
+from formats.exchange.tables import BLANK
 
 every_format = pytest.mark.parametrize("extension", EXTENSIONS)
 FORMULAS = ["=1+1", "+49 30", "-ing", "@SUM(A1)", "'=quoted"]
@@ -22,7 +23,7 @@ CONCEPTS = [
     Concept(untranslatable="No"),
     *(Concept({"en": [text], "de": [text]}, note=text) for text in FORMULAS),
 ]
-terms = strategies.text(max_size=12).map(tidy).filter(bool)
+terms = strategies.text(max_size=12).map(tidy).filter(lambda term: term and not BLANK.fullmatch(term))
 
 
 def read_back(folder, concepts, extension):
