@@ -103,7 +103,8 @@ def _from_surroundings(
         return "centre"
     if max(votes.values(), default=0) < 3:  # So few may line up with it by chance.
         at_margin = box.x0 - view.x0 < 0.12 * view.width and box.x1 < view.centre + 0.1 * view.width
-        if (left_kind == ART and left < size < right / 4) or (at_margin and votes.total() == 1):
+        leans_left = left_kind == ART and left < size and right > 2.5 * left + 0.5 * size
+        if leans_left or (at_margin and votes.total() == 1):
             return "left"
         if _is_among_centred_labels(paragraph, centred):
             return "centre"

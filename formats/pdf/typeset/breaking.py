@@ -2,18 +2,16 @@
 
 import unicodedata
 from bisect import bisect_right
-from functools import cache
 from typing import Literal, NamedTuple
 
-import pyphen
 import regex
 
+from formats.pdf.typeset.hyphenation import hyphen_places
 from formats.pdf.typeset.shaping import Text
 
 HYPHEN_WIDTH = 0.34  # ems
 LOOSEST_SPACE = 0.65  # ems that justifying may add to each space before a word is broken instead
 LOOSEST_RAG = 0.4  # of the line
-DICTIONARIES = {"en": "en_US", "de": "de_DE", "pt": "pt_PT"}
 LONG_WORD = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}]{6,}")
 
 
@@ -61,14 +59,7 @@ def break_line(text: Text, start: int, width: float, hyphenation: Hyphenation) -
 
 
 def _hyphenation_points(text: Text, start: int, end: int) -> list[int]:
-    dictionary = _dictionary(text.language)
-    if not dictionary or regex.search(r"[/@_]|\w\.\w", text.string[start:end]):
+    if regex.search(r"[/@_]|\w\.\w", text.string[start:end]):
         return []
     words = LONG_WORD.finditer(text.string, start, end)
-    return [word.start() + at for word in words for at in dictionary.positions(word[0])]
-
-
-@cache
-def _dictionary(language: str) -> pyphen.Pyphen | None:
-    name = pyphen.language_fallback(DICTIONARIES.get(language, language))
-    return pyphen.Pyphen(lang=name, left=3, right=3) if name else None
+    return [word.start() + at for word in words for at in hyphen_places(word[0], text.language)]
