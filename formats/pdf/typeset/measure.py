@@ -40,11 +40,11 @@ def measure_of(paragraph: Paragraph, stack: Stack, room: Room, right_to_left: bo
         left = _left_edge(paragraph, stack)
         inset = paragraph.align == "justify" and room.source.x1 - box.x1 > paragraph.size
         right, indent = box.x1 if inset else end, 0 if paragraph.initial else first.box.x0 - left
-    if right_to_left != paragraph.right_to_left and room.is_column:
+    if right_to_left != paragraph.right_to_left and room.mirrored:
         left, right = start + end - right, start + end - left
         align = "right" if align == "left" else "left" if align == "right" else align
     elif right_to_left != paragraph.right_to_left:
-        indent = 0
+        left, indent = max(left, first.box.x0) if first.marker else left, 0
     return Measure(left, right, indent, align, right_to_left, gap)
 
 

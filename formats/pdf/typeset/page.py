@@ -73,7 +73,10 @@ def set_page(page: Page, parts: list[Part]) -> SetPage:
             Setting(where, by_paragraph[p].text, squeezes[p], bool(by_paragraph[p].following))
             for p, where in zip(stack, across[0] if across else stack, strict=True)
         ]
-        rooms = [across[1]] if across else find_rooms(stack, bands[stack[0]], page, margins[stack[0].angle])
+        if across:
+            return settings, *choose_step(settings, [across[1]])
+        reverses = any(one.text.right_to_left != one.paragraph.right_to_left for one in settings)
+        rooms = find_rooms(stack, bands[stack[0]], page, margins[stack[0].angle], reverses)
         return settings, *choose_step(settings, rooms)
 
     least = _even_steps(

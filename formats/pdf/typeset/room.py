@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from formats.pdf.geometry import Box, view_to_frame
-from formats.pdf.layout.model import PROSE_WIDTH, Page
+from formats.pdf.layout.model import PROSE_WIDTH, Page, Paragraph
 from formats.pdf.layout.surface import ART, TEXT, Side
 from formats.pdf.typeset.stacks import Stack
 
@@ -21,7 +21,7 @@ class Room:
     down: float
     bands: list[Box]  # see `intrusions`
     centred: bool  # between a rule above and a rule below
-    is_column: bool = True  # Text that is read the other way starts from its other side.
+    mirrored: bool = False  # Its text is read the other way, and starts from the other side.
 
 
 def margins_of(page: Page, angle: float) -> Box:
@@ -37,8 +37,11 @@ def margins_of(page: Page, angle: float) -> Box:
     return view.grown(-max(0, across), -max(0, down)).through(view_to_frame(angle))
 
 
-def find_rooms(stack: Stack, bands: list[Box], page: Page, margins: Box) -> list[Room]:
-    """The choices, narrowest first: a wider room may be less deep."""
+def find_rooms(stack: Stack, bands: list[Box], page: Page, margins: Box, reverses: bool) -> list[Room]:
+    """The choices, narrowest first: a wider room may be less deep.
+
+    `reverses` says that the translation is read the other way.
+    """
     box = Box.around(paragraph.outer for paragraph in stack)
     size = min(paragraph.size for paragraph in stack)
 
@@ -55,7 +58,7 @@ def find_rooms(stack: Stack, bands: list[Box], page: Page, margins: Box) -> list
             left = right = min(left, right)
     prose = any(paragraph.is_prose for paragraph in stack)
     centred = not prose and _is_centred(page, stack, box)
-    is_column = _is_column(page, stack, box, box.x1 + right)
+    mirrored = reverses and _is_column(page, stack, box, box.x1 + right)
     rooms = []
     for part in (0, 0.4, 1) if left + right > 0.1 else (0,):
         wide = Box(box.x0 - part * left, box.y0, box.x1 + part * right, box.y1).grown(-0.5, 0)
@@ -63,7 +66,7 @@ def find_rooms(stack: Stack, bands: list[Box], page: Page, margins: Box) -> list
         up = (
             0.0 if prose else _free(page, stack, wide, "up", min(box.y0 - margins.y0, 2.5 * size), share=True)
         )
-        rooms.append(Room(box, part * left, part * right, up, down, bands, centred, is_column))
+        rooms.append(Room(box, part * left, part * right, up, down, bands, centred, mirrored))
     return rooms
 
 
@@ -145,18 +148,34 @@ def _is_centred(page: Page, stack: Stack, box: Box) -> bool:
 def _is_column(page: Page, stack: Stack, box: Box, end: float) -> bool:
     """A lone line has a column if it heads prose or lies in a cell. Else it is a label, and stays put."""
     first = stack[0]
-    if len(stack) > 1 or len(first.lines) > 1:
-        return True
     size, reach = first.size, 3 * first.size
     sides = Box(box.x0 - 1.5 * size, box.y0, box.x0, box.y1), Box(end, box.y0, end + 1.5 * size, box.y1)
     if all(page.surface.has_rule(first.angle, side.grown(0.5, 0), upright=True) for side in sides):
         return True
-    return any(
-        other.angle == first.angle
-        and other.box.width > PROSE_WIDTH * size
-        and len(other.lines) > 1
-        and -reach < other.outer.x0 - box.x0 < 2 * reach
-        and abs(other.box.x1 - end) < 2 * reach
-        and other.box.shared_height(box) > -2 * reach
+    if len(stack) == 1 and _leads_to_figure(page, first):
+        return False
+    return (
+        len(stack) > 1
+        or len(first.lines) > 1
+        or any(
+            other.angle == first.angle
+            and other.box.width > PROSE_WIDTH * size
+            and len(other.lines) > 1
+            and -reach < other.outer.x0 - box.x0 < 2 * reach
+            and abs(other.box.x1 - end) < 2 * reach
+            and other.box.shared_height(box) > -2 * reach
+            for other in page.paragraphs
+        )
+    )
+
+
+def _leads_to_figure(page: Page, paragraph: Paragraph) -> bool:
+    """As an entry in a table of contents does."""
+    last = paragraph.lines[-1]
+    return len(paragraph.lines) <= 3 and any(
+        not other.has_words
+        and other.angle == last.angle
+        and abs(other.lines[0].baseline - last.baseline) < 0.2 * last.size
+        and other.box.x0 > last.box.x1
         for other in page.paragraphs
     )
