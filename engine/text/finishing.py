@@ -16,6 +16,7 @@ from engine.text.words import LETTER, WORD, Range
 
 NOTHING = StyledText("", [])
 SPACED = regex.compile(rf"(?V1)[{LETTER}\d,;:.]")
+TWO_LETTERS = regex.compile(rf"(?V1){LETTER}{{2}}")
 NUMBER = regex.compile(r"\d(?:[\d., ]*\d)?")
 LEAST_REPLACED_SHARE = 0.5
 
@@ -81,7 +82,10 @@ def _pin_edits(outcome: Outcome, styled: StyledText) -> Iterator[Edit]:
     taken = [spot[:2] for spot in outcome.located.spots if spot]
     for pin, place, spot in zip(attempt.pins, attempt.places, outcome.located.spots, strict=True):
         if spot and not spot.stays:
-            yield Edit(spot.start, spot.end, _content(pin, outcome, styled.style_at(spot.start), spot.start))
+            content = _content(pin, outcome, styled.style_at(spot.start), spot.start)
+            if pin.kind is Kind.NUMBER and TWO_LETTERS.match(content.text[-1] + styled.text[spot.end :]):
+                content += StyledText.plain(" ", content.marks[-1])  # 137kg must not become "3 millionkg".
+            yield Edit(spot.start, spot.end, content)
         elif not spot:
             (start, end), share = outcome.links.best_match(*place)
             is_free = not any(first < end and start < last for first, last in taken)

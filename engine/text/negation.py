@@ -5,6 +5,8 @@ from typing import NamedTuple
 import regex
 
 from engine.languages import base_of
+from engine.text.word_links import WordLinks
+from engine.text.words import Range
 
 
 class Signs(NamedTuple):
@@ -42,12 +44,22 @@ SIGNS = {
         "[难難缺少仅才]|停止",
     ),
 }
+LEAST_SHARE = 0.9
 NEGATIVE_WORD = regex.compile(r"(?i)\bun(?!der|i|til|less|ter|[dse]\b|ser|e?\b)")  # such as "unauthorised"
 
 
-def has_lost_negation(text: str, translation: str, source: str, target: str) -> bool:
+def find_unanswered(text: str, translation: str, source: str, target: str) -> Range | None:
+    """The source's negation, if the translation has none of those that are known here."""
     ours, theirs = SIGNS.get(base_of(source)), SIGNS.get(base_of(target))
-    if not (ours and theirs and regex.search(ours.sure, text, regex.IGNORECASE)):
-        return False
+    if not (ours and theirs and (negation := regex.search(ours.sure, text, regex.IGNORECASE))):
+        return None
     accepted = theirs.plain if NEGATIVE_WORD.search(text) else f"{theirs.plain}|{theirs.implied}"
-    return not regex.search(accepted, translation, regex.IGNORECASE)
+    return None if regex.search(accepted, translation, regex.IGNORECASE) else negation.span()
+
+
+def has_own_word(negation: Range, links: WordLinks) -> bool:
+    """Whether some word of the translation stands for the negation and nothing else."""
+    first, last = (
+        links.source_words[links.source_word_at(place)] for place in (negation[0], negation[1] - 1)
+    )
+    return max(links.shares_from(first[0], last[1])) >= LEAST_SHARE

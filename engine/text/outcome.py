@@ -9,7 +9,7 @@ from engine.text import checks
 from engine.text.attempt import Attempt
 from engine.text.flags import Flag
 from engine.text.locating import Located, locate
-from engine.text.negation import has_lost_negation
+from engine.text.negation import find_unanswered, has_own_word
 from engine.text.pins import Kind, Pin, Showing
 from engine.text.word_links import WordLinks
 from engine.text.words import Range
@@ -61,7 +61,11 @@ class Outcome:
         if self.has_failed or self.translation.links:
             return False
         return bool(
-            wants_links(self.attempt) or self.missing or self._repeats or checks.is_short(*self._sizes)
+            wants_links(self.attempt)
+            or self.missing
+            or self._repeats
+            or self._negation
+            or checks.is_short(*self._sizes)
         )
 
     @cached_property
@@ -69,6 +73,10 @@ class Outcome:
         return checks.size_of(self.attempt.text, self.source), checks.size_of(
             self.translation.text, self.target
         )
+
+    @cached_property
+    def _negation(self) -> Range | None:
+        return find_unanswered(self.attempt.prose, self.translation.text, self.source, self.target)
 
     @cached_property
     def _repeats(self) -> list[list[Range]]:
@@ -89,9 +97,7 @@ class Outcome:
         found = {
             Flag.UNTRANSLATED: not is_conversion
             and checks.is_untranslated(self.attempt.prose, self.translation.text, self.source, self.target),
-            Flag.NEGATION: has_lost_negation(
-                self.attempt.prose, self.translation.text, self.source, self.target
-            ),
+            Flag.NEGATION: self._negation and not has_own_word(self._negation, self.links),
             Flag.LOOP: self.loops or self.located.surplus,
             Flag.ADDED: checks.is_inflated(*self._sizes) and not self.loops,
             Flag.DROPPED: checks.is_stunted(*self._sizes)

@@ -18,7 +18,7 @@ NARROW_MARK = regex.compile(
 )
 WIDE_MARK = regex.compile(f"[{''.join(NARROW)}]")
 SPARE_SPACE = regex.compile(rf"(?<={WIDE}) (?={WIDE})|(?<=[，、。？！：；（]) | (?=[，、。？！：；）])")
-LEFT_SPACE = regex.compile(r"(?<= ) +| +(?=[,.)]|\Z)|\A +")
+LEFT_SPACE = regex.compile(r"(?<= ) +| +(?=[,.:;?!)]|\Z)|\A +")
 ARABIC_MARK = regex.compile(r"(?<=\p{Arabic}\p{M}* ?)[,;?]")
 ARABIC = str.maketrans(",;?", "،؛؟")
 FRENCH_GAP = regex.compile(r"(?<=[^\s\d?!]) ?(?=[;:?!](?:[\s?!»]|\Z))| (?=[;:?!%»])|(?<=«) ")
@@ -79,8 +79,8 @@ def _set_quotes(styled: StyledText, language: str) -> StyledText:
         before, mark = text[max(0, quote.start() - 1) : quote.start()], quote[0].strip()
         if mark == '"' and before.isdigit() and not is_open:  # inches
             continue
-        if mark in "„«「»」":
-            closes = mark in "»」"
+        if mark in "„«「»」" or (mark == "”" and is_open):
+            closes = mark in "»」”"
         elif base_of(language) in FULL_WIDTH:
             closes = is_open or quote.end() == len(text) or before in tuple("。！？.!?")
         else:

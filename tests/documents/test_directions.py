@@ -67,7 +67,8 @@ def test_a_mistake_in_the_back_ends_is_shown_on_the_page(client, backends):
 
 
 def test_the_route_is_recorded_and_shown_with_the_result(client, backends):
-    with serving(Chat, answer={"Das Haus": "The house", "The house": "La maison"}.get) as server:
+    replies = {'{"1": "Das Haus"}': '{"1": "The house"}', '{"1": "The house"}': '{"1": "La maison"}'}
+    with serving(Chat, answer=replies.get) as server:
         table = '[{}]\nurl = "{}"\nmodel = "llm"\ndirections = ["{}"]\n'
         backends.write_text(table.format("in", server.url, "*-en") + table.format("out", server.url, "en-fr"))
         upload(client, source="de", target="fr")

@@ -113,7 +113,13 @@ def test_the_model_is_surer_of_plain_prose_than_of_nonsense(t5):
     ],
 )
 def test_a_lost_negation_is_flagged(text, written, target, flags):
-    assert outcome({text: written}, text, target=target)[1] == flags
+    model = linked(text, written, (text.split()[-2], written))
+
+    assert outcome(model, text, target=target)[1] == flags
+
+
+def test_a_negation_that_has_a_word_of_its_own_is_not_lost():
+    assert translate(engine.load("pseudo"), "Do not touch it. We don't.").flags == ()
 
 
 def test_a_sentence_on_which_the_search_never_ends_is_searched_greedily():
