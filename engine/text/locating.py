@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 from engine.text.attempt import Attempt
 from engine.text.glossary import find_rendering
 from engine.text.number_check import match_numbers
-from engine.text.numbers import conventions
+from engine.text.numbers import MINUS_SIGNS, conventions
 from engine.text.pins import Kind, Pin, Showing
 from engine.text.words import BLANK, WORD, Range, blank
 
@@ -57,7 +57,9 @@ def locate(attempt: Attempt, translation: str, source: str, target: str) -> Loca
     )
     for index, match in zip(numbers, matches, strict=True):
         signed = attempt.pins[index].start < numbers[index].start  # What replaces it brings the sign.
-        spots[index] = match and Spot(match.start - (signed and rest[match.start - 1] in "-−"), *match[1:])
+        spots[index] = match and Spot(
+            match.start - (signed and rest[match.start - 1] in MINUS_SIGNS), *match[1:]
+        )
     return Located([spots[index] for index in range(len(attempt.pins))], surplus)
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from engine.text.numbers import Conventions, Number
+from engine.text.numbers import RUN, Conventions, Number
 from engine.text.rewording import is_reworded
 
 
@@ -24,17 +24,26 @@ def match_numbers(
     spare = target.find(translation)
     matches: dict[Number, Match | None] = {}
 
-    def pair(is_twin: Callable[[Number, Number], object], is_right: Callable[[Number], bool]) -> None:
+    def pair(is_twin: Callable[[Number, Number], object], is_right: Callable[[Number, Number], bool]) -> None:
         for ours in (number for number in numbers if number not in matches):
             if theirs := next((number for number in spare if is_twin(ours, number)), None):
                 spare.remove(theirs)
                 has_lost_sign = ours.is_negative and not theirs.is_negative
-                matches[ours] = None if has_lost_sign else Match(theirs.start, theirs.end, is_right(ours))
+                matches[ours] = (
+                    None if has_lost_sign else Match(theirs.start, theirs.end, is_right(ours, theirs))
+                )
 
-    pair(lambda ours, theirs: ours.values & theirs.values, lambda ours: True)
+    pair(lambda ours, theirs: ours.values & theirs.values, lambda ours, theirs: True)
     pair(
-        lambda ours, theirs: ours.digits == theirs.digits and not (ours.is_scaled or theirs.is_scaled),
-        lambda ours: target.write(ours) is None,
+        lambda ours, theirs: (
+            RUN.findall(ours.digits) == RUN.findall(theirs.digits)
+            and not (ours.is_scaled or theirs.is_scaled)
+        ),
+        lambda ours, theirs: (
+            ours.value is None
+            or ":" in theirs.digits
+            or (ours.digits == theirs.digits and target.write(ours) is None)
+        ),
     )
     if len(matches) == len(numbers):
         return [matches[number] for number in numbers]

@@ -35,8 +35,9 @@ MILLION = 10**6
 MOST_DIGITS = 15  # ICU formats doubles.
 # 千 also begins the names of units, such as 千伏, and 万 some nouns.
 NO_MYRIAD = regex.compile("[百千](?![万萬亿億元人名个個家户次美欧円])|[万萬][科用向能兆达一分]")
+MINUS_SIGNS = "-–−"
 MINUS = regex.compile(
-    r"(?r)(?:(?<![\w.,)%] ?)[-−]|(?<=\p{L} |\p{Han})[-−]|−|负|負|零下|minus |moins )\p{Sc}?\Z"
+    r"(?r)(?:(?<![\w.,)%] ?)[-–−]|(?<=\p{L} |\p{Han})[-–−]|−|负|負|零下|minus |moins )\p{Sc}?\Z"
 )
 RANGE_SIGN = regex.compile(r"\s?(?:[-–—~～至到或]|to|or|bis|oder|à|ou|a|до)\s?\p{Sc}?")
 
@@ -68,7 +69,7 @@ class Conventions:
         self._decimal_mark = self._format("number", 1.5)[1]
         mark = regex.escape(self._decimal_mark)
         self._well_formed = regex.compile(
-            rf"(?:\d+|[1-9]\d{{0,2}}(?:[^\d:{mark}]\d{{2,3}})*[^\d{mark}]\d{{3}})(?:{mark}\d+)?"
+            rf"(?:\d+|[1-9]\d{{0,2}}([^\d:{mark}])(?:\d{{2,3}}\1)*\d{{3}})(?:{mark}\d+)?"
         )
         self._powers = self._scale_words() | OTHER_SCALES.get(base_of(language), {})
         self._counts_myriads = 4 in self._powers.values()
@@ -138,7 +139,7 @@ class Conventions:
             and number.digits.count(".") == 1
             and "," not in number.digits
         )
-        if reading == number.value or may_be_label:
+        if reading == number.value or (may_be_label and not number.is_negative):
             return None
         decimals = "0" * -int(number.value.as_tuple().exponent)
         style = f"number,::.{decimals}" if decimals else "number"

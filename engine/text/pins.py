@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from engine.text.glossary import Glossary, in_fitting_case
-from engine.text.numbers import Number, conventions
+from engine.text.numbers import MINUS_SIGNS, Number, conventions
 from engine.text.protection import (
     LEAST_HIDDEN_CODE,
     find_codes,
@@ -80,5 +80,5 @@ def _candidates(text: str, source: str, target: str, glossary: Glossary, lost: S
     for number in conventions(source).find(text):
         wanted = conventions(target).write(number) or text[number.start : number.end]
         wanted += "+" * bool(number.is_scaled and OR_MORE.intersection(text[number.start : number.end]))
-        start = number.start - (number.is_negative and text[number.start - 1] in "-−")
+        start = number.start - (number.is_negative and text[number.start - 1] in MINUS_SIGNS)
         yield Pin(start, number.end, Kind.NUMBER, Showing.SOURCE, text[start : number.start] + wanted, number)

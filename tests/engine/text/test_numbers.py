@@ -44,6 +44,8 @@ def test_a_number_may_be_written_in_the_target_language_s_way(direction, text, w
     [
         ("en-de", "It weighs 1,250 kg.", "Es wiegt 1,250 kg.", "Es wiegt 1.250 kg."),
         ("de-en", "Es wiegt 1,250 kg.", "It weighs 1,250 kg.", "It weighs 1.250 kg."),
+        ("en-zh", "It weighs 1,250 kg.", "重1.250公斤。", "重1,250公斤。"),
+        ("en-de", "We have 21,015,324.", "Wir haben 21 015.324.", "Wir haben 21.015.324."),
         ("de-en", "Es misst 1,5 mm.", "It measures 1,5 mm.", "It measures 1.5 mm."),
         ("en-de", "It fell to -1,250 then.", "Es fiel auf -1,250.", "Es fiel auf -1.250."),
         ("zh-en", "总价为5000万元。", "It costs $50 million.", "It costs ¥50 million."),
@@ -79,6 +81,7 @@ def test_a_number_that_stays_garbled_is_replaced_and_flagged():
         ("en-zh", "Take 2 tablets.", "服用二十片。"),
         ("en-zh", "It was -5.2 in all.", "总计为5.2。"),
         ("en-zh", "There are 3.5 million people.", "有3.5万人。"),
+        ("en-de", "It will be –0.6 percent.", "Es werden 0,6 Prozent."),
         ("en-de", "Take 8 tablets.", "Beachten Sie die Tabletten."),
         ("en-de", "It cost 2 billion.", "Es kostete 2 Millionen."),
         ("zh-en", "共6人。", "Sixty people."),
