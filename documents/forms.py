@@ -28,8 +28,8 @@ class UploadForm(forms.Form):
         label="Layout",
         choices=[
             (Layout.TRANSLATED, "Translation only"),
-            (Layout.BILINGUAL, "Bilingual: PDF pages side by side"),
-            (Layout.ALTERNATING, "Bilingual: PDF pages in turn"),
+            (Layout.BILINGUAL, "Bilingual, side by side"),
+            (Layout.ALTERNATING, "Bilingual, pages in turn"),
         ],
         required=False,
     )

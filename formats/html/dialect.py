@@ -16,6 +16,7 @@ LINKS = ("a", "label")
 MAY_SAY_KEEP = re.compile(r"(?i)translate")
 WORD = re.compile(r"[^\W\d_]{2}|[^\W\d_a-zA-Z]")
 LANGUAGE = re.compile(r"""(?i)\s(?:xml:lang|lang|dir)\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+)""")
+WHITE_SPACE = re.compile(r"(?i)white-space\s*:\s*([a-z-]+)")
 ANCHOR_NAME = re.compile(r"""(?i)\sname\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+)""")
 
 
@@ -48,6 +49,14 @@ class HtmlDialect(Dialect):
             if "notranslate" in values.get("class", "").split():
                 return True
         return inherited or node in self._foreign
+
+    def shown(self, node: Node) -> str:
+        parent = node.parent if "\n" in node.value else None
+        while parent:
+            if rule := WHITE_SPACE.search(self.text, parent.start, parent.inner_start):
+                return node.value if rule[1].lower().startswith(("pre", "break")) else super().shown(node)
+            parent = parent.parent
+        return super().shown(node)
 
     def labels(self, root: Node) -> Iterator[Label]:
         """Visible attributes. The tree must have its roles."""

@@ -53,12 +53,14 @@ class Dialect:
         return [run]
 
     def read_text(self, node: Node, pairs: Pairs) -> Iterable[Leaf]:
+        return split_placeholders(self.shown(node), PLACEHOLDER, lambda code: self._code(code, node), pairs)
+
+    def shown(self, node: Node) -> str:
+        """A text node as a reader sees it."""
         text = node.value
         if "\n" in text and not text.isascii():
             text = WRAP_IN_UNSPACED.sub("", text)
-        return split_placeholders(
-            self.spaces.sub(" ", text), PLACEHOLDER, lambda code: self._code(code, node), pairs
-        )
+        return self.spaces.sub(" ", text)
 
     def _code(self, code: str, node: Node) -> str:
         """A template tag keeps the signs that its author left unescaped."""

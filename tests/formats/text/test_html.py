@@ -172,3 +172,9 @@ def test_an_unquoted_address_may_end_in_a_slash(tmp_path):
     result = page.translate("<p>see <a href=/shop/>shop</a> first now</p>", backwards)
 
     assert result == "<p>now first <a href=/shop/>shop</a> see</p>"
+
+
+def test_typed_line_breaks_stay_where_a_style_shows_them(pages):
+    page = '<div style="white-space: pre-wrap"><p>Dear Anna,\n<b>Hello</b></p></div><p>One\nline</p>'
+
+    assert pages.texts(page) == ["Dear Anna,\nHello", "One line"]
