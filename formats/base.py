@@ -1,6 +1,6 @@
 """What every file format offers to the pipeline."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -8,6 +8,9 @@ from typing import Any, Protocol
 
 from engine.text.segment import Segment
 from formats.limits import Limits
+
+# What OCR read, as JSON, by page or picture. It is slow to get, so it is kept and handed to later steps.
+Readings = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,9 @@ class Source:
     password: str = field(default="", repr=False)
     limits: Limits = field(default_factory=Limits)
     pages: str = ""  # those of a PDF to translate, such as "1-3, 7, 10-"; empty for all
+    language: str = ""  # of its text, for OCR; empty to detect it
+    pictures: bool = False  # whether to read the text in pictures inside a document
+    readings: Readings = field(default_factory=dict, repr=False)  # from `extract`
 
 
 @dataclass(frozen=True)
@@ -26,6 +32,7 @@ class Passage:
 
     place: dict[str, Any]
     segment: Segment
+    doubtful: tuple[str, ...] = ()  # words that OCR may have misread
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,7 @@ class Extraction:
 
     passages: list[Passage]
     notes: list[str] = field(default_factory=list)
+    readings: Readings = field(default_factory=dict, repr=False)
 
 
 class Layout(StrEnum):
