@@ -18,6 +18,7 @@ class Limits:
     xml_mb: int = 150
     text_mb: int = 50
     pages: int = 3000
+    megapixels: int = 200
     paragraphs: int = 300_000
     cells: int = 1_000_000
     batch_files: int = 1000
@@ -45,6 +46,9 @@ class Limits:
 
     def check_pages(self, pages: int) -> None:
         self._check("pages", pages, "The file has {:,} pages")
+
+    def check_pixels(self, pixels: int) -> None:
+        self._check("megapixels", pixels / 1e6, "The picture has {:,.1f} megapixels")
 
     def check_paragraphs(self, paragraphs: int) -> None:
         self._check("paragraphs", paragraphs, "The file has at least {:,} paragraphs")

@@ -21,6 +21,7 @@ TEXT_MOVES = {"BT", "Tm", "Td", "TD", "T*"}
 SHOWS = {"Tj", "TJ", "'", '"'}
 DEEPEST_FORM = 16
 LONGEST_SHAPE = 40  # operators
+SHORTEST_OUTLINE = 12
 
 
 def read_content(canvas: Canvas, to_view: Matrix, view: Box, fonts: SourceFonts, layers: Layers) -> Content:
@@ -96,6 +97,8 @@ class Interpreter:
             self._end_marked()
         elif name == "Do":
             self._show_object(index, self.canvas.resource("/XObject", operands[0]))
+        elif name == "INLINE IMAGE":
+            self._show_object(index, instruction.iimage.obj)
 
     @property
     def _hidden(self) -> bool:
@@ -170,6 +173,8 @@ class Interpreter:
     def _end_path(self, index: int, name: str, instruction: Any) -> None:
         path, clipping, state = self.path, self.clipping, self.state
         self.path, self.clipping = [], False
+        if name in FILLS and len(path) >= SHORTEST_OUTLINE:
+            self.content.canvas.outlines += min(len(path) // SHORTEST_OUTLINE, _count_moves(path))
         if not (0 < len(path) <= LONGEST_SHAPE) or (name == "n" and not clipping):
             return
         box = Box.of_points([point for step in path for point in _points(step)], state.matrix)
@@ -217,7 +222,11 @@ class Interpreter:
             box = Box(0, 0, 1, 1).through(state.matrix).clipped(state.clip)
             masked = "/SMask" in shown or "/Mask" in shown or shown.get("/ImageMask") is True
             opaque = state.paint.opacity == 1 and not masked
-            self.content.pictures.append(Picture(box, opaque, len(self.content.glyphs)))
+            a, b, c, d, _, _ = state.matrix
+            pixels = int(shown.get("/Width", 0) * shown.get("/Height", 0))
+            picture = Picture(box, opaque, len(self.content.glyphs), pixels, abs(a * d - b * c))
+            self.canvas.pictures[index] = picture
+            self.content.pictures.append(picture)
         elif shown.objgen not in self.callers and len(self.callers) < DEEPEST_FORM:
             inner = copy(state)
             inner.matrix = multiply(matrix_of(shown.get("/Matrix", IDENTITY)), state.matrix)
@@ -228,6 +237,10 @@ class Interpreter:
             Interpreter(
                 self.content, form, inner, self.fonts, self.layers, (*self.callers, shown.objgen)
             ).run()
+
+
+def _count_moves(path: list[Any]) -> int:
+    return sum(step.operator.unparse() == b"m" for step in path)
 
 
 def _points(step: Any) -> list[tuple[float, float]]:

@@ -42,6 +42,8 @@ class Canvas:
     forms: dict[int, "Canvas"] = field(default_factory=dict)
     replaced_text: dict[int, list["Glyph"]] = field(default_factory=dict)  # under an /ActualText
     shapes: dict[int, "Shape"] = field(default_factory=dict)
+    pictures: dict[int, "Picture"] = field(default_factory=dict)
+    outlines: int = 0  # filled paths with as many curves and corners as a letter has
 
     @classmethod
     def of(cls, owner: pikepdf.Object, borrowed: Any) -> "Canvas":
@@ -113,9 +115,11 @@ class Picture(NamedTuple):
     box: Box  # in the view
     opaque: bool
     order: int  # of the next glyph
+    pixels: int = 0  # how many it has, with any that are clipped away
+    area: float = 0  # that those cover in the view
 
 
-Mark = Glyph | Shape
+Mark = Glyph | Shape | Picture
 
 
 @dataclass(frozen=True)

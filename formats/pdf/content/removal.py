@@ -45,7 +45,7 @@ def _changes(document: pikepdf.Pdf, canvas: Canvas, marks: set[Mark]) -> dict[in
     for index, shown in canvas.strings.items():
         if not marks.isdisjoint(shown):
             changes[index] = _show_rest(canvas.instructions[index], shown, marks)
-    for index, shape in canvas.shapes.items():
+    for index, shape in (canvas.shapes | canvas.pictures).items():
         if shape in marks:
             changes[index] = [([], Operator("n"))]
     for index, glyphs in canvas.replaced_text.items():
