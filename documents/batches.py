@@ -12,7 +12,7 @@ from django.db import transaction
 from zipstream import ZipStream
 
 from documents.models import Batch, Document
-from documents.pipeline.names import translated_name
+from documents.pipeline.names import result_name
 from documents.tasks import first_units
 from jobs import scheduler
 from jobs.models import Job
@@ -65,7 +65,7 @@ def archive(batch: Batch) -> ZipStream:
     stream, taken = ZipStream(sized=True), set[str]()
     for document in batch.documents.filter(job__state=Job.State.DONE):
         # Windows and macOS take names that differ only in case for one file.
-        name = translated_name(document.name, batch.target, lambda name: name.casefold() in taken)
+        name = result_name(document.name, batch.target, "", lambda name: name.casefold() in taken)
         taken.add(name.casefold())
         stream.add_path(document.translation_path, name)
     return stream

@@ -9,6 +9,7 @@ from django.conf import settings
 from corpus.guidance import guidance_for
 from documents.models import Batch, Document, StoredSegment
 from documents.pipeline import steps
+from documents.pipeline.conversion import REFUSALS
 from documents.pipeline.groups import share_out
 from engine.languages import LANGUAGES
 from formats.base import Layout, Source
@@ -34,7 +35,7 @@ def first_units(job: Job, password: str) -> list[Unit]:
 def _working_on(job_id: int) -> Iterator[Document]:
     try:
         yield Document.objects.select_related("batch__owner", "job").get(job_id=job_id)
-    except steps.REFUSALS as error:
+    except REFUSALS as error:
         raise JobFailed(error) from error
 
 

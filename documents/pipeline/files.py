@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -42,7 +42,10 @@ class FileTranslator:
     def translate(
         self, request: steps.Request, output: Path, report: Callable[[float], None] = lambda share_done: None
     ) -> Outcome:
-        self._extraction = self._extraction or steps.extract(self.source, self.source.path.name)
+        steps.check_format(self.source, self.source.path.name, request)
+        if not self._extraction:
+            self._extraction = steps.extract(self.source, self.source.path.name)
+            self.source = replace(self.source, readings=self._extraction.readings)
         passages = self._extraction.passages
         plan = steps.plan(passages, request)
         guidance, unused = self._guide(plan.route.direction) if self._guide else (None, [])

@@ -1,12 +1,12 @@
 """Extract, plan, translate, rebuild. Each step takes values and returns values."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from engine.errors import EngineError, ModelUnavailable
+from documents.pipeline.conversion import draft_of
+from engine.errors import ModelUnavailable
 from engine.languages import LANGUAGES, Direction, Language
 from engine.model import Model
 from engine.models.chinese import chinese_script
@@ -22,11 +22,11 @@ from engine.text.translate import TranslatedSegment, translate_segments
 from formats.base import Extraction, Layout, Passage, Source
 from formats.detect import find_format
 from formats.errors import DocumentRefused
+from formats.export.routes import find_conversion
 from formats.page_ranges import NO_PAGES_TO_CHOOSE
 
-# What a step raises when the fault is in the file or the request. The message is written for the user.
-REFUSALS = (DocumentRefused, EngineError)
 QUOTED_LENGTH = 60
+QUOTED_WORDS = 8
 
 _model_pool = cache(ModelPool.default)  # one for the process
 
@@ -37,12 +37,19 @@ class Request:
     source: Language | None = None  # None: detect it
     model: str = ""  # empty: the best route
     layout: Layout = Layout.TRANSLATED
+    format: str = ""  # the result's extension, such as ".docx"; empty: the file's own
 
 
 @dataclass(frozen=True)
 class Plan:
     route: Route
     notes: tuple[str, ...] = ()
+
+
+def check_format(source: Source, name: str, request: Request) -> None:
+    """Refuse a format that the file cannot become, before any work is spent on it."""
+    if request.format:
+        find_conversion(source, name, request.format, translating=True)
 
 
 def extract(source: Source, name: str) -> Extraction:
@@ -52,7 +59,7 @@ def extract(source: Source, name: str) -> Extraction:
         raise DocumentRefused(" ".join(["The file has no text to translate.", *extraction.notes]))
     source.limits.check_paragraphs(len(extraction.passages))
     if source.pages and not getattr(reader, "HAS_PAGES", False):
-        return Extraction(extraction.passages, [NO_PAGES_TO_CHOOSE, *extraction.notes])
+        return replace(extraction, notes=[NO_PAGES_TO_CHOOSE, *extraction.notes])
     return extraction
 
 
@@ -116,12 +123,20 @@ def rebuild(
     changed = [Passage(old.place, new.segment) for old, new in pairs if new.segment != old.segment]
     if not changed and any({Flag.UNREADABLE, Flag.FAILED} & {*new.flags} for new in translations):
         raise DocumentRefused("The model could translate none of the text. Check the source language.")
-    with TemporaryDirectory(dir=output.parent, prefix=".verso-") as scratch:
-        draft = Path(scratch, "draft")
-        notes = find_format(source, name).rebuild(source, changed, request.target.code, draft, request.layout)
-        draft.replace(output)
+    conversion = find_conversion(source, name, request.format, translating=True)
+    with draft_of(output, conversion) as draft:
+        notes = conversion.write(source, draft, changed, request.target.code, request.layout)
     flagged = {flag: [old.segment.text for old, new in pairs if flag in new.flags] for flag in Flag}
-    return [*notes, *(_note_flag(flag, texts) for flag, texts in flagged.items() if texts)]
+    del flagged[Flag.DOUBTFUL]
+    doubts = _note_doubts([word for passage in passages for word in passage.doubtful])
+    return [*notes, *doubts, *(_note_flag(flag, texts) for flag, texts in flagged.items() if texts)]
+
+
+def _note_doubts(words: list[str]) -> list[str]:
+    distinct = list(dict.fromkeys(words))
+    quotes = ", ".join(f"“{word[:QUOTED_LENGTH]}”" for word in distinct[:QUOTED_WORDS])
+    rest = f" and {len(distinct) - QUOTED_WORDS:,} more" * (len(distinct) > QUOTED_WORDS)
+    return [f"{Flag.DOUBTFUL.reason}: {quotes}{rest}."] if words else []
 
 
 def _note_flag(flag: Flag, texts: list[str]) -> str:

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 
 from documents import batches
 from documents.models import Batch, Document
-from documents.pipeline.names import translated_name
+from documents.pipeline.names import result_name
 from jobs.models import Job
 
 
@@ -18,7 +18,7 @@ def translation(request: HttpRequest, document_id: UUID) -> FileResponse:
     return FileResponse(
         document.translation_path.open("rb"),
         as_attachment=True,
-        filename=translated_name(document.name, document.batch.target),
+        filename=result_name(document.name, document.batch.target, ""),
         content_type="application/octet-stream",  # A browser must never run what a user uploaded.
     )
 

@@ -13,6 +13,7 @@ class Flag(StrEnum):
     NEGATION = "negation"
     NUMBER = "number"
     TERM = "term"
+    DOUBTFUL = "doubtful"
 
     @property
     def reason(self) -> str:
@@ -29,4 +30,5 @@ REASONS = {
     Flag.NEGATION: "A sentence seems to have lost its “not”",
     Flag.NUMBER: "A number differs from the source's",
     Flag.TERM: "A glossary term had to be put in by force, so check the grammar around it",
+    Flag.DOUBTFUL: "Some words were hard to make out, and may be misread",
 }

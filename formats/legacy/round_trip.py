@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -29,9 +29,11 @@ class Converted:
 
 def extract(source: Source) -> Extraction:
     with _convert(source) as converted:
+        if converted.password and not converted.kind.can_be_locked:
+            raise _cannot_lock(converted.kind)
         extraction = ooxml.extract(converted.modern)
     passages = [
-        Passage({"index": index, "check": _check(passage)}, passage.segment)
+        replace(passage, place={"index": index, "check": _check(passage)})
         for index, passage in enumerate(extraction.passages)
     ]
     kind = converted.kind
@@ -39,7 +41,7 @@ def extract(source: Source) -> Extraction:
         f"{kind.name} files pass through LibreOffice, which may shift the layout and drops macros. "
         f"For the closest result, save the file as {kind.modern_name} and send that."
     )
-    return Extraction(passages, [*extraction.notes, note])
+    return Extraction(passages, [*extraction.notes, note], extraction.readings)
 
 
 def rebuild(
@@ -50,15 +52,9 @@ def rebuild(
     layout: Layout = Layout.TRANSLATED,
 ) -> list[str]:
     with _convert(source) as converted:
-        kind, found = converted.kind, ooxml.extract(converted.modern).passages
-        placed = []
-        for passage in passages:
-            index = passage.place["index"]
-            if index >= len(found) or _check(found[index]) != passage.place["check"]:
-                raise DocumentRefused(CHANGED)
-            placed.append(Passage(found[index].place, passage.segment))
+        kind = converted.kind
         translated = File(converted.modern.path.with_stem("translated"), kind.modern_filter)
-        notes = ooxml.rebuild(converted.modern, placed, language, translated.path, layout)
+        notes = _translate(converted.modern, passages, language, translated.path, layout)
         if not libreoffice.convert(translated, File(output, kind.filter, converted.password), source.limits):
             raise DocumentRefused(
                 f"LibreOffice could not save the translation as {kind.name}. "
@@ -69,6 +65,25 @@ def rebuild(
             output.unlink()
             raise _cannot_lock(kind)
     return notes
+
+
+def rebuild_as_modern(
+    source: Source, passages: Sequence[Passage], language: str, output: Path, layout: Layout
+) -> list[str]:
+    with _convert(source) as converted:
+        return _translate(converted.modern, passages, language, output, layout)
+
+
+def _translate(
+    modern: Source, passages: Sequence[Passage], language: str, output: Path, layout: Layout
+) -> list[str]:
+    found, placed = ooxml.extract(modern).passages, []
+    for passage in passages:
+        index = passage.place["index"]
+        if index >= len(found) or _check(found[index]) != passage.place["check"]:
+            raise DocumentRefused(CHANGED)
+        placed.append(Passage(found[index].place, passage.segment))
+    return ooxml.rebuild(modern, placed, language, output, layout)
 
 
 def _cannot_lock(kind: Kind) -> DocumentRefused:
@@ -87,20 +102,26 @@ def _convert(source: Source) -> Iterator[Converted]:
     kind = compound_kind(source.path) or RTF
     with TemporaryDirectory(prefix="verso-") as scratch:
         modern = File(Path(scratch, f"modern.{kind.modern_name.lower()}"), kind.modern_filter)
+        password = save_as(source, modern)
+        yield Converted(kind, replace(source, path=modern.path, password=""), password)
+
+
+def save_as(source: Source, result: File) -> str:
+    """The result is not locked. Return the password that the original is locked with, if any."""
+    kind = compound_kind(source.path) or RTF
+    with TemporaryDirectory(prefix="verso-") as scratch:
         original, password = File(Path(scratch, "original"), kind.filter), ""
         content = source.path.read_bytes()
         original.path.write_bytes(without_linked_pictures(content) if kind is RTF else content)
-        is_read = libreoffice.convert(original, modern, source.limits)
+        is_read = libreoffice.convert(original, result, source.limits)
         if not is_read and kind is not RTF and (decrypted := ooxml.decrypt(source)):
             content, password = decrypted
-            if not kind.can_be_locked:
-                raise _cannot_lock(kind)
             original.path.write_bytes(content)
-            is_read = libreoffice.convert(original, modern, source.limits)
-        if not is_read:
-            raise DocumentRefused(
-                f"LibreOffice cannot read this {kind.name} file. If it opens in Office, save it as "
-                f"{kind.modern_name} and send that. An administrator can check that LibreOffice is complete: "
-                f"{libreoffice.INSTALL}"
-            )
-        yield Converted(kind, Source(modern.path, limits=source.limits), password)
+            is_read = libreoffice.convert(original, result, source.limits)
+    if not is_read:
+        raise DocumentRefused(
+            f"LibreOffice cannot read this {kind.name} file. If it opens in Office, save it as "
+            f"{kind.modern_name} and send that. An administrator can check that LibreOffice is complete: "
+            f"{libreoffice.INSTALL}"
+        )
+    return password

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from formats import libreoffice
 from formats.base import Extraction, Layout, Passage, Source
@@ -17,8 +18,13 @@ from formats.text.archive import open_archive
 FILTERS = {"presentation": "impress8", "spreadsheet": "calc8", "graphics": "draw8", "text": "writer8"}
 
 
+class Envelope(NamedTuple):
+    filter: str  # LibreOffice's name for its kind
+    is_locked: bool
+
+
 def extract(source: Source) -> Extraction:
-    with _unlocked(source) as (plain, _):
+    with unlocked(source) as (plain, _):
         return FORMAT.extract(plain)
 
 
@@ -29,8 +35,8 @@ def rebuild(
     output: Path,
     layout: Layout = Layout.TRANSLATED,
 ) -> list[str]:
-    with _unlocked(source) as (plain, locking_filter):
-        if not locking_filter:
+    with unlocked(source) as (plain, (locking_filter, is_locked)):
+        if not is_locked:
             return FORMAT.rebuild(plain, passages, language, output, layout)
         translated = File(plain.path.with_name("translated"), locking_filter)
         notes = FORMAT.rebuild(plain, passages, language, translated.path, layout)
@@ -39,19 +45,25 @@ def rebuild(
         return notes
 
 
-@contextmanager
-def _unlocked(source: Source) -> Iterator[tuple[Source, str | None]]:
+def inspect(source: Source) -> Envelope:
     with open_archive(source) as archive:
         is_locked = MANIFEST in archive and ":encryption-data" in archive.file(MANIFEST).text
-        media_type = archive.file(MEDIA_TYPE).text if is_locked and MEDIA_TYPE in archive else ""
+        media_type = archive.file(MEDIA_TYPE).text if MEDIA_TYPE in archive else ""
+    return Envelope(
+        next((name for kind, name in FILTERS.items() if kind in media_type), FILTERS["text"]), is_locked
+    )
+
+
+@contextmanager
+def unlocked(source: Source) -> Iterator[tuple[Source, Envelope]]:
+    name, is_locked = envelope = inspect(source)
     if not is_locked:
-        yield source, None
+        yield source, envelope
         return
     if not source.password:
         raise DocumentRefused(LOCKED)
-    name = next((name for kind, name in FILTERS.items() if kind in media_type), FILTERS["text"])
     with TemporaryDirectory(prefix="verso-") as scratch:
         plain = File(Path(scratch, "unlocked"), name)
         if not libreoffice.convert(File(source.path, name, source.password), plain, source.limits):
             raise DocumentRefused(f"{WRONG_PASSWORD} If it is right, send an unlocked copy.")
-        yield Source(plain.path, limits=source.limits), name
+        yield Source(plain.path, limits=source.limits), envelope

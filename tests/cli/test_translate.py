@@ -87,8 +87,8 @@ def test_an_earlier_translation_is_kept():
     assert Path("in.de.txt").read_text() == "corrected"
 
 
-def test_an_output_in_another_format_is_refused():
-    assert "keeps its format" in translate(samples.make(Path("in.txt"), PROSE), "-o", "out.pdf").stderr
+def test_a_format_that_the_file_cannot_become_is_refused():
+    assert "It can make TXT or MD." in translate(samples.make(Path("in.txt"), PROSE), "-o", "out.pdf").stderr
 
 
 def test_a_file_over_the_limit_is_refused_with_the_setting(monkeypatch):
@@ -119,6 +119,6 @@ def test_a_file_already_in_the_target_language_is_not_passed_off_as_translated()
 
 
 def test_the_command_starts_without_django_or_torch():
-    code = "import sys, translator_site.cli; print({'django', 'torch'} & set(sys.modules))"
+    code = "import sys, translator_site.cli.translate; print({'django', 'torch'} & set(sys.modules))"
 
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -1,0 +1,32 @@
+"""The pipeline without its middle step. Nothing here loads the engine's models or text rules."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from engine.errors import EngineError
+from formats.base import Source
+from formats.errors import DocumentRefused
+from formats.export.routes import PAGED, Conversion, find_conversion
+
+# What a step raises when the fault is in the file or the request. The message is written for the user.
+REFUSALS = (DocumentRefused, EngineError)
+WHOLE_FILE = "Pages can be chosen only in a PDF, so the whole file is converted."
+
+
+def convert(source: Source, name: str, extension: str, output: Path) -> list[str]:
+    """Write the file in another format. Return notes for the user."""
+    conversion = find_conversion(source, name, extension, translating=False)
+    with draft_of(output, conversion) as draft:
+        notes = conversion.write(source, draft)
+    return [WHOLE_FILE, *notes] if source.pages and conversion.kind not in PAGED else notes
+
+
+@contextmanager
+def draft_of(output: Path, conversion: Conversion) -> Iterator[Path]:
+    """A result is written whole or not at all."""
+    with TemporaryDirectory(dir=output.parent, prefix=".verso-") as scratch:
+        draft = Path(scratch, f"draft{conversion.extension}")
+        yield draft
+        draft.replace(output)
