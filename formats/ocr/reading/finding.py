@@ -1,0 +1,103 @@
+"""Finding where the lines of text are, at any angle and on any background."""
+
+import math
+from itertools import product
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from formats.ocr.reading import networks
+from formats.ocr.reading.model import Pixels
+from formats.ocr.reading.view import resized
+
+FIRST_LOOK = 1_000_000  # pixels: a page at 100 dpi
+LEAST_LOOK = 100_000
+TILE = 1536  # The detector needs about 250 bytes a pixel, so it takes large pictures in parts.
+OVERLAP = 64
+THIN = 3.0  # A core thinner than this, in the detector's pixels, is print too small for it.
+THICK_ENOUGH = 4.5
+EDGE, SURE = 0.25, 0.45  # probabilities: where a core ends, and its least mean
+
+
+class Core(NamedTuple):
+    """The middle of a line, without its ascenders and descenders."""
+
+    outline: NDArray[np.float32]  # (points, 2)
+    length: float
+    thickness: float
+    angle: float  # of its long side, from 0 to 180 degrees clockwise
+
+    @property
+    def is_long(self) -> bool:
+        """Enough to show which way it runs."""
+        return self.length > 4 * self.thickness
+
+
+def find_cores(pixels: Pixels) -> list[Core]:
+    """Looks at a small copy first, and again at a larger one if the print is small."""
+    area = pixels.shape[0] * pixels.shape[1]
+    scale = math.sqrt(min(max(area, LEAST_LOOK), FIRST_LOOK) / area)
+    scale = min(scale, 3)
+    while True:
+        cores = _cores_at(pixels, scale)
+        thickness = _usual_thickness(cores) * scale
+        if thickness >= THIN or scale >= 1:
+            return cores
+        if not cores and area * scale**2 > 4 * FIRST_LOOK or not cores and area < 16 * FIRST_LOOK:
+            return cores
+        scale = min(1, scale * (THICK_ENOUGH / thickness if cores else 3))
+
+
+def _usual_thickness(cores: list[Core]) -> float:
+    if not cores:
+        return 0
+    thicknesses, lengths = [core.thickness for core in cores], [core.length for core in cores]
+    return float(np.quantile(thicknesses, 0.3, weights=lengths, method="inverted_cdf"))
+
+
+def _cores_at(pixels: Pixels, scale: float) -> list[Core]:
+    height, width = (max(1, round(side * scale)) for side in pixels.shape[:2])
+    chances = _chances(resized(pixels, width, height))
+    stretch = np.array([pixels.shape[1] / width, pixels.shape[0] / height], np.float32)
+    mask = (chances > EDGE).astype(np.uint8)
+    contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    cores = []
+    for contour in contours:
+        x, y, across, down = cv2.boundingRect(contour)
+        inside = np.zeros((down, across), np.uint8)
+        cv2.drawContours(inside, [contour], 0, 1, cv2.FILLED, offset=(-x, -y))
+        window = chances[y : y + down, x : x + across]
+        if min(across, down) >= 2 and window[inside > 0].mean() > SURE:
+            cores.append(_core(contour[:, 0], inside, stretch))
+    return cores
+
+
+def _core(contour: NDArray[np.generic], inside: Pixels, stretch: NDArray[np.float32]) -> Core:
+    moments = cv2.moments(inside, binaryImage=True)
+    angle = math.atan2(2 * moments["mu11"], moments["mu20"] - moments["mu02"]) / 2
+    centres = contour.astype(np.float32) + 0.5
+    length = float(np.ptp(centres @ np.array([math.cos(angle), math.sin(angle)]))) + 1
+    corners = np.concatenate([centres + step for step in product((-0.5, 0.5), repeat=2)]).astype(np.float32)
+    outline = np.asarray(cv2.convexHull(corners), np.float32)[:, 0] * stretch
+    unit = float(stretch.mean())
+    return Core(outline, length * unit, moments["m00"] / length * unit, math.degrees(angle) % 180)
+
+
+def _chances(pixels: Pixels) -> NDArray[np.float32]:
+    """For each pixel, the probability that it lies in the core of a line."""
+    height, width = pixels.shape[:2]
+    chances = np.empty((height, width), np.float32)
+    for (top, bottom), (left, right) in product(_parts(height), _parts(width)):
+        y, x = max(0, top - OVERLAP), max(0, left - OVERLAP)
+        tile = pixels[y : bottom + OVERLAP, x : right + OVERLAP]
+        padding = [(0, -side % 32) for side in tile.shape[:2]] + [(0, 0)] * (tile.ndim - 2)
+        found = networks.run(networks.DETECTOR, np.pad(tile, padding, mode="edge"))[0]
+        chances[top:bottom, left:right] = found[top - y : bottom - y, left - x : right - x]
+    return chances
+
+
+def _parts(side: int) -> list[tuple[int, int]]:
+    step = math.ceil(side / math.ceil(side / TILE))
+    return [(start, min(side, start + step)) for start in range(0, side, step)]
