@@ -24,6 +24,7 @@ TEXTS = (".md", ".txt")
 PAGE_WRITERS = {
     ".docx": "formats.export.word",
     ".pptx": "formats.export.slides",
+    ".pdf": "formats.ocr.searchable",
     **dict.fromkeys(TEXTS, "formats.export.text.pages"),
 }
 PAGED = (Kind.PDF, Kind.PICTURE)
@@ -41,13 +42,7 @@ NOT_LOCKED = "A converted file has no password, even if its original has."
 def formats_for(kind: Kind, translating: bool) -> tuple[str, ...]:
     """The extensions that a kind of file can be given. A translation can also keep its own."""
     if kind in PAGED:
-        return (
-            ".docx",
-            ".pptx",
-            ".pdf",
-            *TEXTS,
-            *(COMMON_PICTURES if translating and kind is Kind.PICTURE else ()),
-        )
+        return (*PAGE_WRITERS, *(COMMON_PICTURES if translating and kind is Kind.PICTURE else ()))
     return (*BY_LIBREOFFICE.get(kind, ()), *TEXTS)
 
 
@@ -71,10 +66,6 @@ class Conversion:
         """With no language, nothing is translated. `output` ends in the extension. Return notes."""
         if self.keeps_format:
             return find_format(source, self.name).rebuild(source, passages, language, output, layout)
-        if self.kind in PAGED and self.extension == ".pdf":
-            from formats.ocr.searchable import write_searchable
-
-            return write_searchable(source, output)
         if self.kind in PAGED:
             writer = import_module(PAGE_WRITERS[self.extension])
             notes = writer.write(source, passages, language, output, layout)

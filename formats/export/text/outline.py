@@ -1,0 +1,83 @@
+"""A document with no layout: its headings, paragraphs, lists and tables, in reading order."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+BULLET = "-"
+
+
+class Phrase(NamedTuple):
+    text: str
+    bold: bool = False
+    italic: bool = False
+    code: bool = False
+    link: str = ""
+    is_note: bool = False  # The text is the number of a footnote.
+
+
+@dataclass
+class Paragraph:
+    phrases: list[Phrase]
+    heading: int = 0  # its level, from 1
+    depth: int = 0  # in a list, from 1
+    marker: str = ""  # the bullet or number of an item or a heading
+    is_quoted: bool = False
+    note: str = ""  # its number, if it is a footnote
+
+    @property
+    def text(self) -> str:
+        return "".join(phrase.text for phrase in self.phrases)
+
+
+@dataclass
+class Code:
+    text: str
+
+
+@dataclass
+class Table:
+    rows: list[list[list[Phrase]]]  # A merged cell is in its first place, and its other places are empty.
+
+
+Block = Paragraph | Code | Table
+
+
+def plain(text: str, heading: int = 0) -> Paragraph:
+    return Paragraph([Phrase(text)], heading)
+
+
+def plain_table(rows: Iterable[Iterable[str]]) -> Table:
+    return Table([[[Phrase(text)] if text else [] for text in row] for row in rows])
+
+
+def shown_marker(marker: str) -> str:
+    """Every kind of bullet is one sign. Symbol fonts draw theirs with a lone letter."""
+    marker = marker.strip()
+    is_number = any(map(str.isdigit, marker)) or (len(marker) > 1 and any(map(str.isalnum, marker)))
+    return marker if is_number or not marker else BULLET
+
+
+def in_one_cell(blocks: Iterable[Block]) -> list[Phrase]:
+    """A cell has only lines, so lists and tables in it are spelled out."""
+    return [phrase for line in _lines(blocks) for phrase in (Phrase("\n"), *line)][1:]
+
+
+def _lines(blocks: Iterable[Block]) -> Iterator[list[Phrase]]:
+    for block in blocks:
+        if isinstance(block, Code):
+            yield [Phrase(block.text, code=True)]
+        elif isinstance(block, Table):
+            for row in block.rows:
+                yield [phrase for cell in row if cell for phrase in (Phrase("; "), *cell)][1:]
+        elif block.text.strip():
+            yield [Phrase(f"{block.marker} "), *block.phrases] if block.marker else block.phrases
+
+
+def merged(phrases: Iterable[Phrase]) -> list[Phrase]:
+    result = []
+    for style, group in groupby((one for one in phrases if one.text), key=lambda phrase: phrase[1:]):
+        alike = list(group)
+        result += alike if alike[0].is_note else [Phrase("".join(one.text for one in alike), *style)]
+    return result
