@@ -50,9 +50,10 @@ def join(parts: Iterable[Translation], joint: str = "") -> Translation:
 
 def join_clauses(clauses: Sequence[Translation], joint: str) -> Translation:
     """A sentence that was translated in parts is unfinished if any of them came back empty."""
+    if len(clauses) == 1:
+        return clauses[0]
     whole = join(clauses, joint)
-    is_whole = len(clauses) == 1 or all(clause.text.strip() for clause in clauses)
-    return whole if is_whole else replace(whole, finished=False)
+    return whole if all(clause.text.strip() for clause in clauses) else replace(whole, finished=False)
 
 
 def least(confidences: Iterable[float | None]) -> float | None:

@@ -102,6 +102,22 @@ class Kernels:
             mixed.append((shares[..., None] * values).sum(1).flatten(1))
         return torch.cat(mixed).to(queries.dtype)
 
+    def shares(self, queries: Tensor, keys: Tensor, sight: Sight, heads: list[int], scale: float) -> Tensor:
+        """These heads' attention over consecutive places, as (heads, rows, room), zero where nothing is seen.
+
+        Queries and keys are (rows or places, all heads, width).
+        """
+        shares = queries.new_zeros(len(heads), *sight.places.shape, dtype=torch.float32)
+        starts, sizes = sight.places[:, 0].unique_consecutive(return_counts=True)
+        queries, chosen, counts = queries[:, heads].float(), torch.tensor(heads), sight.counts.tolist()
+        row = 0
+        for start, size in zip(starts.tolist(), sizes.tolist(), strict=True):
+            rows, seen = slice(row, row + size), keys[start : start + counts[row], chosen].float()
+            scores = queries[rows].transpose(0, 1).contiguous() @ seen.permute(1, 2, 0)
+            shares[:, rows, : len(seen)] = (scale * scores).softmax(-1)
+            row += size
+        return shares
+
     def memory(self, *shape: int) -> Tensor:
         """Room for keys and values, which is the calling thread's until it asks again."""
         return torch.empty(shape, dtype=self.memory_dtype, device=self.device)

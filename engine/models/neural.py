@@ -4,10 +4,10 @@ import logging
 import math
 import pickle
 from collections.abc import Container, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import torch
 from safetensors import SafetensorError
@@ -44,8 +44,7 @@ def output_limit(source_tokens: int) -> int:
     return min(MAX_POSITIONS - 1, 3 * source_tokens + 12)
 
 
-@dataclass(frozen=True)
-class Chunk:
+class Chunk(NamedTuple):
     """A sentence, or a part of one that is too long for the model."""
 
     sentence: int
@@ -136,8 +135,8 @@ class NeuralModel:
         aligner = self._aligner(source, target)
         chunks = [
             Chunk(index, part, [*prompt, *part.ids, self.tokenizer.end], index in align)
-            for index, sentence in enumerate(sentences)
-            for part in split_long(self.tokenizer.encode(sentence))
+            for index, sentence in enumerate(self.tokenizer.encode_all(sentences))
+            for part in split_long(sentence)
         ]
         kernels, lengths = self.kernels, [len(chunk.input) for chunk in chunks]
         batches = length_sorted_batches(

@@ -1,12 +1,14 @@
 """Text to token ids and back, with the place of each token in its text."""
 
+import os
 import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import pairwise, repeat
 from pathlib import Path
 
 from sentencepiece import SentencePieceProcessor
@@ -20,18 +22,32 @@ START = "<s>"
 END = "</s>"
 PADDING = "<pad>"
 LEAST_LETTERS_OF_A_SCRIPT = 20
+TEXTS_FOR_A_THREAD = 250
+UNLISTED = -1
 SURROGATE = re.compile("[\ud800-\udfff]")
+SPACES = re.compile(" +")
+
+Spans = list[tuple[int, int]]
 
 
 @dataclass(frozen=True)
 class Tokenized:
     text: str
     ids: list[int]
-    spans: list[tuple[int, int]]  # each token's characters in the text, with any space before it
+    locate: Callable[[], Spans]  # put off, since it takes longer than a GPU does to translate
+
+    @cached_property
+    def spans(self) -> Spans:
+        """Each token's characters in the text, with any space before it."""
+        return self.locate()
 
     @property
     def pieces(self) -> list[str]:
         return [self.text[start:end] for start, end in self.spans]
+
+    def part(self, start: int, end: int) -> "Tokenized":
+        """It keeps the whole text, so its spans stay true."""
+        return Tokenized(self.text, self.ids[start:end], lambda: self.spans[start:end])
 
 
 @dataclass(frozen=True)
@@ -40,7 +56,29 @@ class Vocabulary:
     ids: Mapping[str, int]
 
     def encode(self, text: str) -> Tokenized:
-        text = SURROGATE.sub("\ufffd", text)
+        return self.encode_all([text])[0]
+
+    def encode_all(self, texts: Sequence[str]) -> list[Tokenized]:
+        texts = [text if text.isascii() else SURROGATE.sub("\ufffd", text) for text in texts]
+        threads = min(os.cpu_count() or 1, 1 + len(texts) // TEXTS_FOR_A_THREAD)
+        encode = self.splitter.encode
+        splits = encode(texts, num_threads=threads) if threads > 1 else map(encode, texts)
+        found = (list(map(self._by_splitter_id.__getitem__, split)) for split in splits)
+        return [
+            Tokenized(text, self._split(text)[0] if UNLISTED in ids else ids, partial(self._spans, text))
+            for text, ids in zip(texts, found, strict=True)
+        ]
+
+    @cached_property
+    def _by_splitter_id(self) -> list[int]:
+        ids = [self.ids.get(piece, UNLISTED) for piece in pieces_of(self.splitter)]
+        ids[self.splitter.unk_id()] = UNLISTED
+        return ids
+
+    def _spans(self, text: str) -> Spans:
+        return self._split(text)[1]
+
+    def _split(self, text: str) -> tuple[list[int], Spans]:
         split, unknown = self.splitter.encode_as_offset_mapping(text), self.ids[UNKNOWN]
         ids, spans = [], []
         for piece, (start, end) in zip(split["pieces"], split["offsets"], strict=True):
@@ -55,7 +93,7 @@ class Vocabulary:
             else:
                 ids.append(self.ids.get(piece, unknown))
                 spans.append((start, end))
-        return Tokenized(text, ids, spans)
+        return ids, spans
 
 
 def read_splitter(path: Path) -> SentencePieceProcessor:
@@ -68,7 +106,7 @@ def pieces_of(splitter: SentencePieceProcessor) -> list[str]:
 
 class Tokenizer(ABC):
     def __init__(self, source: Vocabulary, target: Vocabulary) -> None:
-        self.encode, self.encode_target = source.encode, target.encode
+        self.encode, self.encode_all, self.encode_target = source.encode, source.encode_all, target.encode
         self.end, self._unknown = source.ids[END], source.ids[UNKNOWN]
         self._splitter = source.splitter
         self._unknown_target = target.ids[UNKNOWN]
@@ -91,18 +129,13 @@ class Tokenizer(ABC):
         return None
 
     def decode(self, ids: Sequence[int]) -> Tokenized:
-        text, spans = "", []
-        for token in ids:
-            piece = self._target_pieces.get(token, "")
-            start = len(text)
-            text += piece.lstrip(" ") if text[-1:] in ("", " ") else piece
-            spans.append((start, len(text)))
-        text = text.rstrip(" ")
-        return Tokenized(
-            text, list(ids), [(min(start, len(text)), min(end, len(text))) for start, end in spans]
-        )
+        pieces = list(map(self._target_pieces.get, ids, repeat("")))
+        text = "".join(pieces).strip(" ")
+        return Tokenized(SPACES.sub(" ", text) if "  " in text else text, list(ids), partial(_places, pieces))
 
     def gaps(self, output: Tokenized) -> tuple[Gap, ...]:
+        if self._unknown_target not in output.ids:
+            return ()
         gaps = []
         for token, following, (place, _) in zip(output.ids, output.ids[1:], output.spans, strict=False):
             if token == self._unknown_target:
@@ -121,6 +154,16 @@ class Tokenizer(ABC):
     @cached_property
     def _letters(self) -> Counter[str]:
         return Counter(_script(piece) for piece in pieces_of(self._splitter) if len(piece) == 1)
+
+
+def _places(pieces: list[str]) -> Spans:
+    """Where the pieces lie once they are joined, with single spaces between words and none around them."""
+    text, ends = "", [0]
+    for piece in pieces:
+        piece = SPACES.sub(" ", piece) if "  " in piece else piece
+        text += piece.lstrip(" ") if text[-1:] in ("", " ") else piece
+        ends.append(len(text))
+    return list(pairwise(map(min, ends, repeat(len(text.rstrip(" "))))))
 
 
 def _script(letter: str) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -12,6 +14,13 @@ from engine.models.layers import CrossAttention, FeedForward, SelfAttention
 from engine.models.packing import Packed, Sentences
 from engine.models.positions import bias_by_offset, sinusoids
 from engine.search.batching import within_budget
+
+
+class Encoded(NamedTuple):
+    """Where a source's keys and values are."""
+
+    memory: Tensor  # (layers, places, 2 * inner)
+    start: int
 
 
 class Stack:
@@ -103,41 +112,36 @@ class Transformer:
         log_probabilities, best = self._best_tokens(stream.normed, count)
         return log_probabilities, best if self._shortlist is None else self._shortlist[best]
 
-    def encoded(self, sources: Sentences) -> Sequence[Tensor]:
-        """Each source's keys and values, in memory of their own."""
+    def encoded(self, sources: Sentences) -> list[Encoded]:
+        """In a memory of their own."""
         shape, kernels, sizes = self.decoder.shape, self.kernels, [len(source) for source in sources]
         memory = torch.empty(
             shape.layers, sum(sizes), 2 * shape.inner_width, dtype=kernels.memory_dtype, device=kernels.device
         )
         self.encode(sources, memory)
-        return memory.split(sizes, 1)
+        return [Encoded(memory, start) for start in accumulate(sizes[:-1], initial=0)]
 
     def cross_attention(
-        self, sources: Sentences, encoded: Sequence[Tensor], targets: Sentences
-    ) -> Iterator[list[Tensor]]:
-        """Layer by layer, on demand: each pair's (heads, target, source) weights as the target is read."""
-        decoder, shape = self.decoder, self.decoder.shape
-        source, target = (Packed.of(side, self.kernels.device) for side in (sources, targets))
+        self, sources: Sentences, encoded: Sequence[Encoded], targets: Sentences, heads: Sequence[list[int]]
+    ) -> Iterator[Tensor]:
+        """The weights of each layer's given heads as targets are read: (target tokens, longest source)."""
+        decoder, shape, device = self.decoder, self.decoder.shape, self.kernels.device
+        source, target = (Packed.of(side, device) for side in (sources, targets))
+        starts = torch.tensor([own.start for own in encoded], dtype=torch.int32, device=device)
+        sight = replace(source, starts=starts).seen_by(target.sentences, target.positions)
         past = replace(target.seen_by(target.sentences, target.positions), counts=target.positions + 1)
         stream = Stream(decoder, target.tokens, target.positions)
-        for layer, cross in enumerate(decoder.cross_attention):
+        for layer, wanted in enumerate(heads):
+            cross, memory = decoder.cross_attention[layer], encoded[0].memory[layer]
             stream.add(decoder.self_attention[layer](stream.normed, past, decoder.by_offset))
-            queries, memory = cross.query(stream.normed), torch.cat([own[layer] for own in encoded])
-            by_sentence = (
-                side[:, : shape.inner_width]
-                .float()
-                .cpu()
-                .unflatten(1, (shape.heads, -1))
-                .split([*map(len, sentences)])
-                for side, sentences in ((queries, targets), (memory, sources))
-            )
-            yield [
-                (shape.attention_scale * torch.einsum("thd,shd->hts", *pair)).softmax(-1)
-                for pair in zip(*by_sentence, strict=True)
-            ]
-            sight = source.seen_by(target.sentences, target.positions)
-            stream.add(cross(queries, memory, sight))
-            stream.add(decoder.feed_forward[layer](stream.normed))
+            queries = cross.query(stream.normed)
+            if wanted:
+                by_head = queries[:, : shape.inner_width].unflatten(1, (shape.heads, -1))
+                keys = memory[:, : shape.inner_width].unflatten(1, (shape.heads, -1))
+                yield from self.kernels.shares(by_head, keys, sight, wanted, shape.attention_scale)
+            if layer + 1 < len(heads):
+                stream.add(cross(queries, memory, sight))
+                stream.add(decoder.feed_forward[layer](stream.normed))
 
     def _encode(self, source: Packed) -> Tensor:
         encoder, sight = self.encoder, source.seen_by(source.sentences, source.positions)

@@ -14,7 +14,7 @@ from torch import Tensor, inf
 
 from engine.kernels.reference import Sight
 from engine.models.packing import Packed, Sentences
-from engine.models.transformer import Transformer
+from engine.models.transformer import Encoded, Transformer
 
 # When pruning, a beam is hopeless once it trails the leader by this much log-probability, or could not beat
 # an ended hypothesis even with so many more tokens for free.
@@ -35,7 +35,7 @@ class Hypothesis(NamedTuple):
     score: float
     tokens: list[int]  # without the start and end tokens
     finished: bool  # False if the end was forced at the length limit, or the numbers overflowed
-    encoded: Tensor  # the source's keys and values, (layers, tokens, 2 * inner), until the next search
+    encoded: Encoded  # until the next search
 
 
 @dataclass(frozen=True)
@@ -180,13 +180,12 @@ class BeamSearch:
     def results(self) -> list[Hypothesis]:
         count = self._count
         lengths = self._best_length[:count].tolist()
-        outputs = self._token_at[self._best_ancestry[:count, : max(lengths)]].tolist()
+        outputs = self._token_at[self._best_ancestry[:count, : max(lengths)]].cpu().numpy()
         scores, limits = self._ended[:count, 0].tolist(), self._limits[:count].tolist()
-        sizes = self._lengths[:count].tolist()
-        sources = self._memory[:, 1 : 1 + sum(sizes)].split(sizes, 1)
+        starts = self._starts[:count].tolist()
         return [
-            Hypothesis(score, output[1:length], 0 < length < limit, source)
-            for score, output, length, limit, source in zip(
-                scores, outputs, lengths, limits, sources, strict=True
+            Hypothesis(score, output[1:length].tolist(), 0 < length < limit, Encoded(self._memory, start))
+            for score, output, length, limit, start in zip(
+                scores, outputs, lengths, limits, starts, strict=True
             )
         ]

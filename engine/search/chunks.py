@@ -11,13 +11,16 @@ PAUSES = (".!?;:。！？；：", ",，、،)）–—")  # the better places to
 
 
 def split_long(sentence: Tokenized) -> Iterator[Tokenized]:
-    """The parts keep the whole text, so their spans stay true. An empty sentence has no part."""
-    start, size = 0, MAX_TOKENS if len(sentence.ids) <= MAX_TOKENS else PART_TOKENS
+    """An empty sentence has no part."""
+    if 0 < len(sentence.ids) <= MAX_TOKENS:
+        yield sentence
+        return
+    start = 0
     while start < len(sentence.ids):
-        end = start + size
+        end = start + PART_TOKENS
         if end < len(sentence.ids):
-            end = max(range(start + size // 6, end), key=lambda cut: (_fitness(sentence, cut), cut))
-        yield Tokenized(sentence.text, sentence.ids[start:end], sentence.spans[start:end])
+            end = max(range(start + PART_TOKENS // 6, end), key=lambda cut: (_fitness(sentence, cut), cut))
+        yield sentence.part(start, end)
         start = end
 
 

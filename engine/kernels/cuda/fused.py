@@ -10,6 +10,7 @@ from engine.kernels.cuda.attention import attend
 from engine.kernels.cuda.best_tokens import CHUNK, best_tokens
 from engine.kernels.cuda.norm import add_norm
 from engine.kernels.cuda.plain import GpuKernels
+from engine.kernels.cuda.shares import shares
 from engine.kernels.cuda.workspace import Workspace
 from engine.kernels.reference import BestTokens, Norm, Sight, Weights
 from engine.models.architecture import StackShape
@@ -56,6 +57,9 @@ class TritonKernels(GpuKernels):
         by_offset: Tensor | None,
     ) -> Tensor:
         return attend(queries, memory, sight, heads, scale, by_offset)
+
+    def shares(self, queries: Tensor, keys: Tensor, sight: Sight, heads: list[int], scale: float) -> Tensor:
+        return shares(queries, keys, sight, heads, scale)
 
     def memory(self, *shape: int) -> Tensor:
         size = math.prod(shape) * self.memory_dtype.itemsize

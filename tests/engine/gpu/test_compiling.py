@@ -37,8 +37,8 @@ def compile_for(monkeypatch):
     return start
 
 
-def assert_all_built(compiled, architecture):
-    assert {kernel.name for kernel in compiled} == KERNELS
+def assert_all_built(compiled, architecture, names=KERNELS):
+    assert {kernel.name for kernel in compiled} == names
     for kernel in compiled:
         assert f".target sm_{architecture}" in kernel.asm["ptx"]
         assert kernel.asm["cubin"]
@@ -60,8 +60,10 @@ def test_the_kernels_compile_at_the_size_of_real_models(compile_for, architectur
     for consecutive in (True, False):
         kernels.attend(states, memory, Sight(places, places[0], places[0], consecutive), 8, 0.125, by_offset)
     kernels.best_tokens({"output.weight": states.new_empty(65001, 512)}, "output")(states, 6)
+    by_head = states.view(4, 8, 64)
+    kernels.shares(by_head, by_head, Sight(places, places[0], places[0], True), [1, 5], 0.125)
 
-    assert_all_built(compiled, architecture)
+    assert_all_built(compiled, architecture, KERNELS | {"_score"})
 
 
 @torch.inference_mode()

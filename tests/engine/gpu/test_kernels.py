@@ -42,11 +42,16 @@ def assert_close(kernels, found, expected):
     torch.testing.assert_close(found.float().cpu(), expected, atol=tolerance, rtol=tolerance)
 
 
+def moved(kernels, sight):
+    parts = (part.to(kernels.device, torch.int32) for part in (sight.places, sight.counts, sight.positions))
+    return Sight(*parts, sight.consecutive)
+
+
 def attend(kernels, queries, memory, sight, heads, by_offset=None):
-    moved = (part.to(kernels.device, torch.int32) for part in (sight.places, sight.counts, sight.positions))
     bias = None if by_offset is None else by_offset.to(kernels.device)
-    sight = Sight(*moved, sight.consecutive)
-    return kernels.attend(kernels.place(queries), kernels.place(memory), sight, heads, 0.3, bias)
+    return kernels.attend(
+        kernels.place(queries), kernels.place(memory), moved(kernels, sight), heads, 0.3, bias
+    )
 
 
 def spans(starts, counts, consecutive):
@@ -100,6 +105,19 @@ def test_dead_rows_and_unseen_memory_do_no_harm(kernels, consecutive):
 
     assert_close(kernels, found[::2], expected)
     assert not found[1].any()
+
+
+def test_the_shares_of_chosen_heads_agree(kernels):
+    queries, keys, sight = (
+        noise(kernels, 4, 3, 12),
+        noise(kernels, 60, 3, 12),
+        spans([20, 20, 1, 9], [37, 37, 1, 5], True),
+    )
+
+    found = kernels.shares(kernels.place(queries), kernels.place(keys), moved(kernels, sight), [0, 2], 0.3)
+
+    assert_close(kernels, found, REFERENCE.shares(queries, keys, sight, [0, 2], 0.3))
+    assert not found[:, 3, 5:].any()
 
 
 def best_of(kernels, logits, count):
