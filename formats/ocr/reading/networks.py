@@ -1,13 +1,16 @@
 """RapidOCR's two networks. They are run from the files in its wheel, so nothing can start a download."""
 
+import zlib
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from threading import Lock
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.cache import cached
 from formats.ocr.reading.model import Pixels
 
 DETECTOR = "PP-OCRv6_det_small"
@@ -39,5 +42,17 @@ def _session(network: str) -> Any:
     options.intra_op_num_threads = 1  # Pages and lines share the cores out better than operators do.
     options.enable_mem_pattern = False  # No two inputs have the same shape.
     options.enable_cpu_mem_arena = network == RECOGNISER  # The detector's would hold on to hundreds of MB.
-    model = files("rapidocr") / "models" / f"{network}.onnx"
-    return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+    model = (files("rapidocr") / "models" / f"{network}.onnx").read_bytes()
+    if network == RECOGNISER:
+        model = _in_8_bits(model)
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+def _in_8_bits(model: bytes) -> bytes:
+    def make() -> bytes:
+        from formats.ocr.reading.quantising import quantised  # Importing onnx takes most of a second.
+
+        return quantised(model)
+
+    version = zlib.crc32(model + (files(__package__) / "quantising.py").read_bytes())
+    return cached(RECOGNISER, version, make, lambda made, file: file.write_bytes(made), Path.read_bytes)
