@@ -2,7 +2,7 @@
 
 import re
 from importlib import import_module
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import cast
 
 from formats.base import Format, Source
@@ -12,6 +12,7 @@ from formats.errors import DocumentRefused
 EXTENSIONS = {
     "ooxml": ".docx .docm .dotx .pptx .pptm .ppsx .potx .xlsx .xlsm .xltx",
     "pdf": ".pdf",
+    "picture": ".png .jpg .jpeg .tif .tiff .webp .bmp .heic .heif",
     "legacy": ".doc .dot .rtf .ppt .pps .xls",
     "opendocument": ".odt .ott .odp .otp .ods .ots .odg",
     "epub": ".epub",
@@ -35,7 +36,12 @@ BY_TEXT = {
 }
 HTML_FRAGMENT = _PROLOGUE + r"<(?:body|div|h[1-6]|head|meta|p|style|table)[\s>]"
 OTHER_MARKUP = r"\s*(?:MIME-Version:|<\?xml)"
-SUPPORTED = "Save it as DOCX, PPTX, XLSX, PDF, HTML or TXT."
+PICTURE = re.compile(
+    rb"\x89PNG\r\n|\xff\xd8\xff|II[*+]\0|MM\0[*+]|RIFF....WEBP|BM.{12}[\x0c-\x7c]\0\0\0"
+    rb"|....ftyp(?:he[iv][cxms]|m[is]f1)",
+    re.DOTALL,
+)
+SUPPORTED = "Save it as DOCX, PPTX, XLSX, PDF, PNG, JPEG, HTML or TXT."
 
 
 def find_format(source: Source, name: str) -> Format:
@@ -49,6 +55,8 @@ def find_format(source: Source, name: str) -> Format:
     extension = PurePath(name).suffix.lower()
     if start.startswith(b"%PDF-"):
         module = "pdf"
+    elif PICTURE.match(start):
+        module = "picture"
     elif start.startswith(b"PK\x03\x04"):
         module = _zip_format(source)
     elif start.startswith(b"\xd0\xcf\x11\xe0"):
@@ -56,6 +64,11 @@ def find_format(source: Source, name: str) -> Format:
     else:
         module = _text_format(start, extension)
     return cast(Format, import_module(f"formats.{module}"))
+
+
+def is_picture(path: Path) -> bool:
+    with path.open("rb") as file:
+        return bool(PICTURE.match(file.read(32)))
 
 
 def _zip_format(source: Source) -> str:

@@ -1,20 +1,26 @@
-"""Opening a PDF or refusing it, and saving its copy."""
+"""Opening a PDF or a picture, or refusing it, and saving its copy."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
+from io import BytesIO
 from itertools import groupby
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import pikepdf
 import pymupdf
 from pymupdf import mupdf
 
 from formats.base import Source
+from formats.detect import is_picture
 from formats.errors import DocumentRefused
 from formats.pdf.content.fonts import SourceFonts
 from formats.pdf.content.layers import Layers
 from formats.pdf.geometry import Box, Matrix
+
+if TYPE_CHECKING:
+    from formats.ocr.frames import Frame
 
 DAMAGED = "The PDF is damaged and cannot be read. Export or download it again."
 TRUNCATED = "The PDF is damaged: it is cut short, as by a broken download. Export or download it again."
@@ -37,6 +43,9 @@ class Document:
     fonts: SourceFonts
     layers: Layers
     identity: tuple[int, ...]  # the same for as long as the file is
+    source: Source
+    readings: dict[str, Any]  # by page: the source's, and what OCR has read since
+    frames: Sequence["Frame"] = ()  # A picture's pages are blank, and these are their pixels.
 
     def view(self, index: int) -> tuple[Matrix, Box]:
         """From a page's own coordinates to the view, and the view's bounds."""
@@ -55,16 +64,38 @@ class Document:
         for owner, key in ((root.get("/AcroForm"), "/XFA"), (root, "/Perms")):
             if isinstance(owner, pikepdf.Dictionary) and key in owner:
                 del owner[key]
-        self.objects.save(
-            output,
-            encryption=self.objects.is_encrypted or None,  # True keeps both passwords and the permissions.
-            object_stream_mode=pikepdf.ObjectStreamMode.generate,
-            fix_metadata_version=False,
-        )
+        try:
+            self.objects.save(
+                output,
+                encryption=self.objects.is_encrypted or None,  # True keeps passwords and permissions.
+                object_stream_mode=pikepdf.ObjectStreamMode.generate,
+                fix_metadata_version=False,
+            )
+        except pikepdf.PdfError as error:
+            raise DocumentRefused(DAMAGED) from error
+
+
+def open_document(source: Source) -> AbstractContextManager[Document]:
+    if not is_picture(source.path):
+        return _open_pdf(source)
+    from formats.ocr.frames import list_frames
+
+    return open_frames(list_frames(source.path, source.limits), source)
 
 
 @contextmanager
-def open_document(source: Source) -> Iterator[Document]:
+def open_frames(frames: Sequence["Frame"], source: Source) -> Iterator[Document]:
+    with pikepdf.new() as objects:
+        for frame in frames:
+            objects.add_blank_page(page_size=frame.points)
+        objects.save(file := BytesIO())
+        with pymupdf.open("pdf", file) as drawn:
+            parts = objects, list(objects.pages), drawn, SourceFonts(drawn), Layers(objects)
+            yield Document(*parts, (), source, dict(source.readings), frames)
+
+
+@contextmanager
+def _open_pdf(source: Source) -> Iterator[Document]:
     pymupdf.TOOLS.mupdf_display_errors(False)
     with ExitStack() as stack:
         try:
@@ -87,7 +118,16 @@ def open_document(source: Source) -> Iterator[Document]:
         stack.callback(fonts.close)
         file = source.path.stat()
         identity = (file.st_dev, file.st_ino, file.st_size, file.st_ctime_ns)
-        yield Document(objects, list(objects.pages), drawn, fonts, Layers(objects), identity)
+        yield Document(
+            objects,
+            list(objects.pages),
+            drawn,
+            fonts,
+            Layers(objects),
+            identity,
+            source,
+            dict(source.readings),
+        )
 
 
 def name_pages(indexes: list[int]) -> str:

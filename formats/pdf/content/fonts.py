@@ -5,7 +5,7 @@ import re
 import unicodedata
 from functools import cached_property
 from statistics import mean
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import pikepdf
 import pymupdf
@@ -27,6 +27,18 @@ class Character(NamedTuple):
     text: str
     advance: float  # in text space at size 1; downwards in a vertical font
     cid: int
+
+
+class Font(Protocol):
+    """What layout asks of a PDF's font, or of the type that OCR saw."""
+
+    vertical: bool
+    is_type3: bool
+
+    @property
+    def traits(self) -> Traits: ...
+
+    def ink(self, character: Character) -> Box: ...
 
 
 class SourceFont:

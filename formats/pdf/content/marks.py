@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import pikepdf
 
-from formats.pdf.content.fonts import Character, SourceFont
+from formats.pdf.content.fonts import Character, Font
 from formats.pdf.geometry import Box, Matrix, multiply, view_to_frame
 
 ASCENT, DESCENT = 0.76, 0.22  # of the size: what a line of text is taken to cover
@@ -62,7 +62,7 @@ class Glyph:
     x1: float
     baseline: float
     size: float
-    font: SourceFont
+    font: Font
     character: Character
     paint: Paint
     matrix: Matrix  # from text space at size 1 to the view

@@ -6,7 +6,7 @@ from itertools import groupby, takewhile
 
 import regex
 
-from formats.pdf.content.fonts import UNKNOWN, SourceFont
+from formats.pdf.content.fonts import UNKNOWN, Font
 from formats.pdf.content.marks import Glyph
 from formats.pdf.layout.model import UNSPACED, Line
 
@@ -24,10 +24,10 @@ ORDINAL_ENDINGS = {"st", "nd", "rd", "th", "er", "re", "ème"}
 class FontUse:
     """What a page uses its fonts for."""
 
-    code: frozenset[SourceFont]
+    code: frozenset[Font]
     typewritten: bool  # Its prose is in those fonts too.
     tex_body: bool  # Its prose is in the font that elsewhere means a formula's digits.
-    wordless: frozenset[SourceFont]  # Publishers' symbol fonts claim that = is Z, but never spell a word.
+    wordless: frozenset[Font]  # Publishers' symbol fonts claim that = is Z, but never spell a word.
 
     @classmethod
     def of(cls, glyphs: list[Glyph]) -> "FontUse":
@@ -36,7 +36,7 @@ class FontUse:
         code = frozenset(
             f for f in set(fonts) if f.traits.family == "mono" or (f.traits.half_width and not east_asian)
         )
-        runs: dict[SourceFont, list[str]] = defaultdict(list)
+        runs: dict[Font, list[str]] = defaultdict(list)
         for font, run in groupby(glyphs, lambda glyph: glyph.font):
             runs[font].append("".join(glyph.text for glyph in run))
         return cls(
@@ -126,9 +126,7 @@ def _logo(word: list[Glyph], line: Line) -> list[Glyph]:
     return capitals if any(off) and not (off[0] or off[-1]) else []
 
 
-def _fixed_in_word(
-    word: list[Glyph], line: Line, symbols: set[Glyph], code: frozenset[SourceFont]
-) -> list[Glyph]:
+def _fixed_in_word(word: list[Glyph], line: Line, symbols: set[Glyph], code: frozenset[Font]) -> list[Glyph]:
     shifted = [
         g for g in word if g.size < 0.87 * line.size and abs(g.baseline - line.baseline) > 0.09 * line.size
     ]

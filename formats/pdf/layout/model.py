@@ -4,14 +4,18 @@ import zlib
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import regex
 
 from formats.pdf.content.marks import ASCENT, DESCENT, Colour, Content, Glyph, Mark, Paint, Shape
+from formats.pdf.content.seen import SeenGlyph
 from formats.pdf.content.traits import Family
 from formats.pdf.geometry import Box, Matrix, view_to_frame
 from formats.pdf.layout.surface import Surface
+
+if TYPE_CHECKING:
+    from formats.ocr.scan import Scan
 
 Align = Literal["left", "centre", "right", "justify"]
 Anchor = tuple[int, int]  # a link or a highlight: its page, and its index among the annotations
@@ -180,6 +184,12 @@ class Paragraph:
         )
 
     @property
+    def doubtful(self) -> list[str]:
+        """The words that OCR may have misread."""
+        glyphs = (glyph for line in self.lines for glyph in line.glyphs if isinstance(glyph, SeenGlyph))
+        return list(dict.fromkeys(glyph.doubt for glyph in glyphs if glyph.doubt))
+
+    @property
     def checksum(self) -> int:
         return zlib.crc32(self.text.encode(errors="replace"))
 
@@ -204,6 +214,6 @@ class Page:
     surface: Surface
     paragraphs: list[Paragraph]  # in reading order, with those that have no words
     leaders: list[Glyph]  # dots that lead the eye, and give way to longer text
-    replaced: dict[
-        Glyph, Glyph
-    ]  # those that were painted over, each with one of the text that took its place
+    replaced: dict[Glyph, Glyph]  # those painted over, each with one of the text that took its place
+    scan: "Scan | None" = None  # if OCR read it
+    fault: str = ""  # why it has no paragraphs, if it could not be read

@@ -15,7 +15,7 @@ def in_reading_order(paragraphs: list[Paragraph]) -> list[Paragraph]:
     painted = sorted(paragraphs, key=lambda paragraph: min(line.first for line in paragraph.lines))
     prose = [paragraph for paragraph in painted if paragraph.is_prose]
     backwards = any(_comes_before(b, a) for at, a in enumerate(prose) for b in prose[at + 1 : at + 8])
-    return _cut(painted) if backwards else painted
+    return by_columns(painted) if backwards else painted
 
 
 def _comes_before(one: Paragraph, other: Paragraph) -> bool:
@@ -27,7 +27,7 @@ def _comes_before(one: Paragraph, other: Paragraph) -> bool:
     return earlier_column and one.box.shared_height(other.box) > 0
 
 
-def _cut(paragraphs: list[Paragraph]) -> list[Paragraph]:
+def by_columns(paragraphs: list[Paragraph]) -> list[Paragraph]:
     """Part columns where a gutter runs right through; otherwise part bands that share no gutter."""
     parts = _apart(paragraphs, across=True)
     if sum(paragraph.right_to_left for paragraph in paragraphs) > len(paragraphs) / 2:
@@ -39,7 +39,7 @@ def _cut(paragraphs: list[Paragraph]) -> list[Paragraph]:
                 parts[-1] += band
             else:
                 parts.append(band)
-    return parts[0] if len(parts) == 1 else [paragraph for part in parts for paragraph in _cut(part)]
+    return parts[0] if len(parts) == 1 else [paragraph for part in parts for paragraph in by_columns(part)]
 
 
 def _apart(paragraphs: list[Paragraph], across: bool) -> list[list[Paragraph]]:
@@ -74,6 +74,7 @@ class Block:
     spare: float | None  # the room left on its last line, if its sentence is unfinished
     lower_case: bool
     right_to_left: bool
+    doubtful: list[str]
 
     @classmethod
     def of(cls, page: Page, index: int) -> "Block":
@@ -106,6 +107,7 @@ class Block:
             spare if is_body and unfinished and running and _is_outermost(paragraph, page, 1, 1.5) else None,
             lower_case,
             backwards,
+            paragraph.doubtful,
         )
 
 

@@ -2,27 +2,27 @@
 
 from collections import defaultdict
 from copy import deepcopy
-from functools import partial
+from typing import TYPE_CHECKING
 
 import pymupdf
 
 from formats.pdf.content.interpreter import read_content
-from formats.pdf.content.marks import Canvas, Glyph
+from formats.pdf.content.marks import Canvas, Content, Glyph
 from formats.pdf.document import Document
-from formats.pdf.geometry import view_to_frame
-from formats.pdf.layout.alignment import set_alignments
 from formats.pdf.layout.anchors import field_boxes, find_anchors
+from formats.pdf.layout.arranging import arrange
 from formats.pdf.layout.formulas import FontUse
 from formats.pdf.layout.lines import find_lines
 from formats.pdf.layout.markers import attach_markers
-from formats.pdf.layout.model import Line, Page, Paragraph
-from formats.pdf.layout.order import in_reading_order
-from formats.pdf.layout.paragraphs import find_paragraphs
+from formats.pdf.layout.model import Line, Page
+from formats.pdf.layout.needs import Need, need_of
 from formats.pdf.layout.patches import find_replaced
 from formats.pdf.layout.shading import claim_shading
-from formats.pdf.layout.surface import ART, LETTERING, TEXT, Surface
+from formats.pdf.layout.surface import ART, LETTERING, Surface
 from formats.pdf.layout.vertical import turn_vertical_glyphs
-from formats.pdf.layout.words import read_line
+
+if TYPE_CHECKING:
+    from formats.ocr.sheets import Sheet
 
 PAGES_BETWEEN_SWEEPS = 8
 SURFACES_KEPT = 8
@@ -31,6 +31,38 @@ _recent: dict[tuple[int, ...], Surface] = {}
 
 
 def read_page(document: Document, index: int) -> Page:
+    """Of any kind. For many, `formats.pdf.pages.Pages` keeps all cores busy with OCR."""
+    page, sheet = start_page(document, index)
+    return finish_page(document, page, sheet) if sheet else page
+
+
+def start_page(document: Document, index: int) -> tuple[Page, "Sheet | None"]:
+    """The page as its operators give it, and its pixels if it needs OCR."""
+    page = _typed_page(document, index)
+    if not (need := Need.SCAN if document.frames else need_of(page, document.source.pictures)):
+        return page, None
+    from formats.ocr.sheets import sheet_of  # OpenCV takes a while to load, and few PDFs need it.
+
+    return page, sheet_of(document, page, need)
+
+
+def finish_page(document: Document, page: Page, sheet: "Sheet") -> Page:
+    from formats.ocr.page import scanned_page
+    from formats.ocr.reading.model import Reading
+
+    if (key := str(page.index)) not in document.readings:
+        from formats.ocr.reading.reader import read
+
+        document.readings[key] = read(sheet.to_read(document.source.language)).to_json()
+    return scanned_page(page, sheet, Reading.from_json(document.readings[key]))
+
+
+def blank_page(document: Document, index: int) -> Page:
+    content = Content(Canvas(document.pages[index].obj, {}, []), [], [], [])
+    return Page(index, *document.view(index), content, Surface.blank(), [], [], {})
+
+
+def _typed_page(document: Document, index: int) -> Page:
     if index % PAGES_BETWEEN_SWEEPS == 0:
         pymupdf.TOOLS.store_shrink(100)  # MuPDF would keep every decoded picture.
         pymupdf.TOOLS.reset_mupdf_warnings()
@@ -57,15 +89,7 @@ def read_page(document: Document, index: int) -> Page:
         leaders += dots
     for box in field_boxes(source.obj, to_view):
         surface.mark(0, box, ART)
-    read = partial(read_line, page=index, use=FontUse.of(content.glyphs))
-    for line in (line for found in lines.values() for line in found):
-        read(line)
-        _mark_line(surface, line)
-    paragraphs: list[Paragraph] = []
-    for angle, found in sorted(lines.items(), key=lambda entry: -len(entry[1])):
-        grouped = find_paragraphs(found, surface, read)
-        set_alignments(grouped, view.through(view_to_frame(angle)), surface)
-        paragraphs += in_reading_order(grouped)
+    paragraphs = arrange(lines, index, view, surface, FontUse.of(content.glyphs))
     return Page(index, to_view, view, content, surface, paragraphs, leaders, replaced)
 
 
@@ -77,14 +101,6 @@ def _surface(document: Document, index: int) -> Surface:
         if len(_recent) > SURFACES_KEPT:
             del _recent[next(iter(_recent))]
     return deepcopy(_recent[key])
-
-
-def _mark_line(surface: Surface, line: Line) -> None:
-    if not line.is_watermark:
-        surface.mark(line.angle, line.outer, TEXT)
-    if line.kept:
-        for glyph in line.glyphs:
-            surface.mark(line.angle, glyph.ink, TEXT)
 
 
 def _claim_drawn_glyphs(glyphs: list[Glyph], surface: Surface) -> None:

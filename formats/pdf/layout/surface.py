@@ -28,18 +28,22 @@ class Surface:
 
     @classmethod
     def of(cls, page: pymupdf.Page) -> Self:
-        scale = min(PIXELS_PER_POINT, (MOST_PIXELS / abs(page.rect)) ** 0.5)
+        scale = scale_for(Box(*page.rect))
         pymupdf.TOOLS.set_icc(False)  # Exact colours take as long again, and edges show without them.
         try:
             drawing = page.get_displaylist(annots=False)
-            whole, bare = (_draw(drawing, scale, text) for text in (True, False))
+            whole, bare = (draw(drawing, pymupdf.Matrix(scale, scale), text) for text in (True, False))
         finally:
             pymupdf.TOOLS.set_icc(True)
-        edges = np.zeros(bare.shape[:2], bool)
-        edges[:, 1:-1] = _difference(bare[:, 2:], bare[:, :-2]) > EDGE_CONTRAST
-        edges[1:-1] |= _difference(bare[2:], bare[:-2]) > EDGE_CONTRAST
-        lettering = (_difference(whole, bare) > 1).view(np.uint8)
-        return cls(edges.view(np.uint8) | lettering * np.uint8(LETTERING), scale)
+        edges, lettering = steepness(bare) > EDGE_CONTRAST, _difference(whole, bare) > 1
+        return cls(edges.view(np.uint8) | lettering.view(np.uint8) * np.uint8(LETTERING), scale)
+
+    def take(self, other: "Surface", angle: float, box: Box) -> None:
+        """Within the box, have the other's edges."""
+        self.clear(angle, box, ART)
+        own = self._cells[index := self._index(angle, box)]
+        if own.shape == (theirs := other._cells[index]).shape:
+            self._cells[index] = own | (theirs & ART)
 
     def mark(self, angle: float, box: Box, kind: int) -> None:
         self._cells[self._index(angle, box)] |= np.uint8(kind)
@@ -98,13 +102,25 @@ class Surface:
         )
 
 
-def _draw(drawing: pymupdf.DisplayList, scale: float, text: bool) -> NDArray[np.uint8]:
+def scale_for(view: Box) -> float:
+    return min(PIXELS_PER_POINT, (MOST_PIXELS / (view.width * view.height)) ** 0.5)
+
+
+def steepness(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """How much each pixel's neighbours differ."""
+    steep = np.zeros(pixels.shape[:2], np.uint8)
+    steep[:, 1:-1] = _difference(pixels[:, 2:], pixels[:, :-2])
+    np.maximum(steep[1:-1], _difference(pixels[2:], pixels[:-2]), out=steep[1:-1])
+    return steep
+
+
+def draw(drawing: pymupdf.DisplayList, scale: pymupdf.Matrix, text: bool) -> NDArray[np.uint8]:
     if text:
-        picture = drawing.get_pixmap(pymupdf.Matrix(scale, scale), pymupdf.csRGB, alpha=False)
+        picture = drawing.get_pixmap(scale, pymupdf.csRGB, alpha=False)
     else:
         everywhere = mupdf.fz_rect()
         everywhere.x0, everywhere.y0, everywhere.x1, everywhere.y1 = -1e6, -1e6, 1e6, 1e6
-        matrix, culled = mupdf.FzMatrix(scale, 0, 0, scale, 0, 0), mupdf.vector_fz_rect([everywhere])
+        matrix, culled = mupdf.FzMatrix(*scale), mupdf.vector_fz_rect([everywhere])
         raw = mupdf.fz_new_pixmap_from_display_list_culling_text2(
             drawing.this, matrix, mupdf.fz_device_rgb(), 0, culled
         )
@@ -115,4 +131,6 @@ def _draw(drawing: pymupdf.DisplayList, scale: float, text: bool) -> NDArray[np.
 def _difference(one: NDArray[np.uint8], other: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """In whichever colour differs most: pale yellow on white is an edge, though it is hardly darker."""
     apart = np.maximum(one, other) - np.minimum(one, other)
+    if apart.ndim == 2:
+        return apart
     return np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2])

@@ -6,9 +6,12 @@ from itertools import groupby
 import pikepdf
 from pikepdf import Dictionary
 
-from formats.pdf.content.marks import Colour, Paint
+from formats.pdf.content.fonts import UNKNOWN, SourceFont
+from formats.pdf.content.marks import Colour, Glyph, Paint
+from formats.pdf.content.seen import SeenGlyph
 from formats.pdf.geometry import Box, Matrix, frame_to_view, invert, multiply, view_to_frame
 from formats.pdf.layout.model import Inline
+from formats.pdf.typeset.faces import typeface_for
 from formats.pdf.typeset.placing import Placed
 from formats.pdf.typeset.shaping import Run
 from formats.pdf.writing.fonts import EmbeddedFonts
@@ -25,7 +28,7 @@ class Painter:
         self._from_view = invert(to_view)
         self._names: dict[tuple[str, bytes], str] = {}
 
-    def paint(self, lines: list[list[Placed]]) -> bytes:
+    def paint(self, lines: list[list[Placed]], seen: bool = True) -> bytes:
         items = [placed for line in lines for placed in line]
         operators = [
             self._rectangle(placed, placed.shade, placed.box.grown(0.1 * placed.size, 0.08 * placed.size))
@@ -35,7 +38,7 @@ class Painter:
         for setting, group in groupby(items, self._setting):
             operators.append(f"q {setting} {''.join(self._glyphs(group))} {'ET ' * bool(setting)}Q")
         operators += [stroke for placed in items for stroke in self._strokes(placed)]
-        return "\n".join([*operators, ""]).encode("latin-1")
+        return "\n".join([*(operators if seen else ["q 3 Tr", *operators, "Q"]), ""]).encode("latin-1")
 
     def _setting(self, placed: Placed) -> str:
         """What starts a run's text object. Runs that are set alike share one."""
@@ -91,18 +94,35 @@ class Painter:
         operators = []
         glyphs = sorted((g for glyph in inline.glyphs for g in (glyph, *glyph.twins)), key=lambda g: g.order)
         for (font, paint), group in groupby(glyphs, lambda glyph: (glyph.font, glyph.paint)):
+            if not isinstance(font, SourceFont):
+                operators += [f"q {self._paint(paint, False)}", *(self._seen(g, to_page) for g in group), "Q"]
+                continue
             operators.append(
                 f"q {self._paint(paint, paint.mode > 0)} BT {self._name('/Font', font.dictionary)} 1 Tf"
             )
             operators += [f"{_placing(g.matrix, to_page)}<{g.character.code.hex()}>Tj" for g in group]
             operators.append("ET Q")
-        for shape in inline.shapes:
+        for shape in (one for one in inline.shapes if one.instructions):
             a, b, c, d, _, _ = shape.matrix
             width = shape.paint.line_width / abs(a * d - b * c) ** 0.5
             path = pikepdf.unparse_content_stream(shape.instructions).decode("latin-1")
             matrix = _numbers(multiply(shape.matrix, to_page))
             operators.append(f"q {self._paint(shape.paint, True)} {matrix} cm {width:.4f} w {path} Q")
         return " ".join(operators)
+
+    def _seen(self, glyph: Glyph, to_page: Matrix) -> str:
+        """One that OCR saw has no font to be shown in again."""
+        if isinstance(glyph, SeenGlyph) and glyph.outline:
+            return f"q {_numbers(multiply(frame_to_view(glyph.angle), to_page))} cm {glyph.outline} f* Q"
+        letter, traits = glyph.text[0], glyph.font.traits
+        if letter == UNKNOWN or not (
+            face := typeface_for(letter, traits.family, traits.bold, traits.italic, "zh")
+        ):
+            return ""
+        font, number = self._fonts.get(face), face.font.get_nominal_glyph(ord(letter))
+        squeeze = min(1.1, 1000 * glyph.character.advance / (font.width(number) or 1000))
+        placing = _placing(multiply((squeeze, 0, 0, 1, 0, 0), glyph.matrix), to_page)
+        return f"BT {self._name('/Font', font.dictionary)} 1 Tf {placing}<{font.code(number, letter)[0]:04X}>Tj ET"
 
     def _paint(self, paint: Paint, strokes: bool) -> str:
         operators = [self._colour(paint.fill, stroke=False)]

@@ -1,0 +1,104 @@
+"""Taking words off a picture by restoring what lay behind them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import cv2
+import numpy as np
+
+from formats.ocr.reading.model import Pixels
+from formats.ocr.reading.view import resized
+from formats.ocr.strokes import Strokes, Window, square
+from formats.pdf.geometry import Box
+
+HALO = 0.07  # ems of blur and ringing round a stroke
+FLAT = 1.5  # Paper whose shades deviate by less is one colour.
+GRAIN = 7  # Paper that deviates from its own blur by less is plain.
+INPAINTED_EM = 24  # pixels: larger letters are inpainted at this size, which is quicker and smoother
+
+
+def erase_words(view: Pixels, strokes: Strokes, numbers: Iterable[int]) -> None:
+    window, em = strokes.window, strokes.line.size
+    zone = np.zeros_like(strokes.letters)
+    for number in numbers:
+        zone[window.index(strokes.zone(number))] = 1
+    own = strokes.letters & zone
+    own &= 1 - _strays(strokes, zone)
+    halo = _disc(HALO * em + 1.5)
+    others = strokes.marked & (1 - own)
+    gone = cv2.dilate(own, halo) & (1 - cv2.dilate(others, square(3))) | own
+    _restore(view, window, gone, cv2.dilate(strokes.marked, halo), em)
+
+
+def erase_box(view: Pixels, box: Box, margin: float) -> None:
+    """Everything in it: a rule, or a figure."""
+    window = Window.around(box.grown(3 * margin, 3 * margin), 0)
+    gone = np.zeros((window.height, window.width), np.uint8)
+    gone[window.index(box.grown(margin / 2, margin / 2))] = 1
+    pixels = window.cut(view)
+    pixels[...] = np.median(pixels[gone == 0], axis=0)
+    window.paste(view, pixels, gone)
+
+
+def _strays(strokes: Strokes, zone: Pixels) -> Any:
+    """Ink that only reaches into the words' zone, such as the tails of the line above."""
+    count, labels = cv2.connectedComponents(strokes.letters)
+    core = np.zeros_like(zone)
+    for word in strokes.line.words:
+        core[strokes.window.index(word.box)] = 1
+    inked = strokes.letters.view(bool)
+    blots = labels[inked]
+    outside, within = (np.bincount(blots, part[inked], count) for part in (1 - zone, core))
+    strays = np.zeros_like(zone)
+    strays[inked] = ((outside > 0) & (within == 0))[blots]
+    return strays
+
+
+def _restore(view: Pixels, window: Window, gone: Any, inked: Any, em: float) -> None:
+    pixels, known = window.cut(view), (1 - inked) & cv2.dilate(gone, square(0.4 * em + 3))
+    mean, deviation = cv2.meanStdDev(pixels, mask=known)
+    if known.any() and deviation.max() < FLAT:
+        pixels[...] = mean.ravel().round()
+    else:
+        pixels = _paper_or_picture(pixels, known, gone | inked, em)
+    window.paste(view, pixels, gone)
+
+
+def _paper_or_picture(pixels: Pixels, known: Any, unknown: Any, em: float) -> Any:
+    height, width = known.shape
+    scale = min(1.0, INPAINTED_EM / em)
+    size = max(2, round(width * scale)), max(2, round(height * scale))
+    smooth = _blur_of_known(pixels, known, size, em * scale)
+    apart = cv2.absdiff(pixels, smooth)
+    if known.any() and max(cv2.mean(apart, known)) < 0.8 * GRAIN and _is_even(apart, known, em):
+        # Smooth patches on grainy paper would spell out the words.
+        grain = np.random.default_rng(0).normal(0, min(cv2.mean(apart, known)[0], GRAIN), (64, 64))
+        tiled = np.tile(grain.round().astype(np.int16), (height // 64 + 1, width // 64 + 1))[:height, :width]
+        return (smooth + (tiled[..., None] if pixels.ndim == 3 else tiled)).clip(0, 255).astype(np.uint8)
+    mask = (resized(unknown * 255, *size) > 0).view(np.uint8)
+    inpainted: Any = cv2.inpaint(resized(pixels, *size), mask, 3, cv2.INPAINT_TELEA)
+    return cv2.resize(inpainted, (width, height), interpolation=cv2.INTER_LINEAR)
+
+
+def _is_even(apart: Any, known: Any, em: float) -> bool:
+    """A blur would smear the edge of a highlight or of a cell."""
+    far = (apart.max(axis=2) if apart.ndim == 3 else apart) > 3 * GRAIN
+    return np.count_nonzero(far & known) < 0.05 * em * em
+
+
+def _blur_of_known(pixels: Pixels, known: Any, size: tuple[int, int], em: float) -> Any:
+    def blurred(values: Any) -> Any:
+        return cv2.blur(
+            cv2.resize(values.astype(np.float32), size, interpolation=cv2.INTER_AREA), (side, side)
+        )
+
+    side = int(1.2 * em) | 1
+    weight, total = blurred(known), blurred(cv2.bitwise_and(pixels, pixels, mask=known))
+    weight = weight[..., None] if pixels.ndim == 3 else weight
+    mean = np.array(cv2.mean(pixels, known)[: pixels[0, 0].size], np.float32)
+    smooth = ((total + 1e-3 * mean) / (weight + 1e-3) + 0.5).clip(0, 255).astype(np.uint8)
+    return cv2.resize(smooth, known.shape[::-1], interpolation=cv2.INTER_LINEAR)
+
+
+def _disc(radius: float) -> Any:
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(radius) + 1,) * 2)

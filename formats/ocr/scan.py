@@ -1,0 +1,79 @@
+"""A page's pixels, and the way back from its model to them."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+
+from formats.ocr.erasing import erase_box, erase_words
+from formats.ocr.reading.model import Pixels, Reading
+from formats.ocr.reading.view import resampled, resized, view_of
+from formats.ocr.strokes import Strokes
+from formats.pdf.content.marks import Glyph, Mark, Picture, Shape
+from formats.pdf.geometry import Box, Matrix, frame_to_view, invert, multiply
+from formats.pdf.layout.needs import Need
+
+RIM = 1.5  # points of paper round a rule or a figure
+
+
+@dataclass(frozen=True)
+class Scan:
+    need: Need
+    reading: Reading
+    sheet: Pixels  # as OCR was given them
+    pixels: Pixels  # of the reading's view
+    to_view: Matrix  # from those pixels to the page's view
+    words: dict[Any, tuple[Strokes, int]]  # by glyph
+    typed: list[Glyph]  # the page's own that are to be seen
+    printed: dict[Strokes, list[Glyph]]  # those of them that are in the pixels, by line
+
+    @property
+    def is_whole(self) -> bool:
+        """The pixels are all that the page shows."""
+        return self.need is Need.SCAN
+
+    def without(self, marks: Collection[Mark], pixels: Pixels | None = None) -> Pixels:
+        """A copy of the scan, or of other `pixels` that lie on it, with the background restored."""
+        bare = (self.pixels if pixels is None else pixels).copy()
+        for strokes, numbers in self._words_among(marks).items():
+            erase_words(bare, strokes, numbers)
+        if self.is_whole:
+            for box in (mark.box for mark in marks if isinstance(mark, Shape | Picture)):
+                erase_box(bare, box.through(invert(self.to_view)), RIM / self.to_view[0])
+        return bare
+
+    def restored(self, marks: Collection[Mark], original: Pixels) -> Pixels:
+        """Like `without`, for the picture as it was before it was reduced, turned and straightened."""
+        (height, width), (rows, columns) = original.shape[:2], self.sheet.shape[:2]
+        view = view_of(resized(original, columns, rows), self.reading)
+        bare = self.without(marks, view)
+        changed = cv2.absdiff(bare, view)
+        changed = np.where(changed.max(axis=2) if changed.ndim == 3 else changed, np.uint8(255), np.uint8(0))
+        to_view = multiply((columns / width, 0, 0, rows / height, 0, 0), invert(self.reading.view_to_picture))
+        bare, changed = (resampled(one, to_view, width, height) for one in (bare, changed))
+        return np.asarray(cv2.copyTo(bare, changed, original.copy()), np.uint8)
+
+    def patches(self, marks: Collection[Mark]) -> list[Box]:
+        """The parts of the pixels that must cover the page, to hide these marks."""
+        lines = (strokes for strokes in self._words_among(marks) if strokes not in self.printed)
+        return [
+            strokes.line.box.grown(0.3 * strokes.line.size, 0.3 * strokes.line.size).through(
+                frame_to_view(strokes.line.angle)
+            )
+            for strokes in lines
+        ]
+
+    def operators_of(self, marks: Collection[Mark]) -> set[Mark]:
+        """The page's own marks that go with these."""
+        return {glyph for strokes in self._words_among(marks) for glyph in self.printed.get(strokes, ())}
+
+    def _words_among(self, marks: Collection[Mark]) -> dict[Strokes, set[int]]:
+        lines: dict[Strokes, set[int]] = defaultdict(set)
+        chosen = set(marks)
+        for glyph, (strokes, number) in self.words.items():
+            if glyph in chosen:
+                lines[strokes].add(number)
+        return lines

@@ -1,0 +1,175 @@
+"""Which pixels round a line are its letters' strokes, and which belong to rules, stamps and neighbours."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from formats.ocr.reading.model import Line, Pixels
+from formats.pdf.geometry import Box, frame_to_view
+
+# Distances are in ems.
+MARGIN = 0.4
+THICKEST_STROKE = 0.6
+LEVEL_RULE, UPRIGHT_RULE = 1.8, 1.35
+WORD_REACH = (0.2, 0.12)
+FAINTEST = 0.3  # of a word's contrast
+OTHER_HUE = 45
+
+
+class Window(NamedTuple):
+    """A rectangle of whole pixels in the frame of an angle."""
+
+    angle: float
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @classmethod
+    def around(cls, box: Box, angle: float) -> "Window":
+        x, y = math.floor(box.x0), math.floor(box.y0)
+        return cls(angle, x, y, max(1, math.ceil(box.x1) - x), max(1, math.ceil(box.y1) - y))
+
+    @property
+    def box(self) -> Box:
+        return Box(self.x, self.y, self.x + self.width, self.y + self.height)
+
+    def index(self, box: Box) -> tuple[slice, slice]:
+        x0, y0, x1, y1 = (
+            round(edge - origin) for edge, origin in zip(box, (self.x, self.y) * 2, strict=True)
+        )
+        x0, y0 = min(max(0, x0), self.width - 1), min(max(0, y0), self.height - 1)
+        return slice(y0, max(y0 + 1, y1)), slice(x0, max(x0 + 1, x1))
+
+    def cut(self, view: Pixels) -> Pixels:
+        return self._warp(view, (0, 0), (self.width, self.height), cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE)
+
+    def paste(self, view: Pixels, pixels: Pixels, mask: Pixels) -> None:
+        whole = Box(0, 0, view.shape[1], view.shape[0])
+        box = self.box.through(frame_to_view(self.angle)).clipped(whole)
+        if min(box.width, box.height) > 0:
+            _, x, y, width, height = Window.around(box, 0)
+            new, where = (
+                self._warp(a, (x, y), (width, height), 0, cv2.BORDER_CONSTANT) for a in (pixels, mask)
+            )
+            place = view[y : y + height, x : x + width]
+            place[...] = cv2.copyTo(new, where, place.copy())
+
+    def _warp(
+        self, pixels: Pixels, corner: tuple[int, int], size: tuple[int, int], way: int, rim: int
+    ) -> Any:
+        a, b, c, d, _, _ = frame_to_view(self.angle)
+        x, y = self.x + 0.5, self.y + 0.5  # OpenCV puts whole numbers at the centres of pixels.
+        matrix = np.array([[a, c, a * x + c * y - 0.5 - corner[0]], [b, d, b * x + d * y - 0.5 - corner[1]]])
+        return cv2.warpAffine(pixels, matrix, size, flags=cv2.INTER_NEAREST | way, borderMode=rim)
+
+
+class WordInk(NamedTuple):
+    colour: tuple[float, ...]  # red, green and blue, to 255
+    paper: tuple[float, ...]
+    contrast: float
+    mass: float  # pixels of full ink
+
+
+@dataclass(eq=False)
+class Strokes:
+    line: Line
+    window: Window
+    depth: Pixels  # how far each pixel stands out from the paper
+    marked: Pixels  # 1 for ink of any kind
+    letters: Pixels  # 1 for ink that is no rule and no stamp
+    words: list[WordInk]
+
+    def zone(self, number: int) -> Box:
+        """Where a word's ink may lie, with the dots and accents that OCR left out of its box."""
+        box, line = self.line.words[number].box, self.line
+        tall = box._replace(y0=min(box.y0, line.baseline - 0.7 * line.size), y1=max(box.y1, line.baseline))
+        return tall.grown(*(reach * line.size + 0.5 for reach in WORD_REACH))
+
+    def coverage(self, number: int) -> NDArray[np.float32]:
+        """The word's box, from 0 for paper to 1 for ink."""
+        depth = self.depth[self.window.index(self.line.words[number].box)]
+        return np.minimum(depth * np.float32(1 / self.words[number].contrast), 1)
+
+
+def find_strokes(view: Pixels, line: Line) -> Strokes:
+    em = line.size
+    window = Window.around(line.box.grown(MARGIN * em + 2, MARGIN * em + 2), line.angle)
+    pixels = window.cut(view)
+    grey = _ink_upwards(pixels, window, line)
+    depth: Any = cv2.morphologyEx(grey, cv2.MORPH_TOPHAT, square(THICKEST_STROKE * em + 2))
+    inside = depth[window.index(line.box)]
+    # Grain and texture stand out a little everywhere.
+    depth = cv2.subtract(depth, (quantile(inside, 0.3),))
+    marked: Any = np.greater(depth, max(6, FAINTEST * quantile(depth[window.index(line.box)], 0.97))).view(
+        np.uint8
+    )
+    rules = _find_rules(marked, window, line)
+    own = depth * (1 - rules)
+    strokes = Strokes(line, window, own, marked, marked & (1 - rules), [])
+    strokes.words = [_measure_word(strokes, pixels, word.box) for word in line.words]
+    if pixels.ndim == 3:
+        _spare_stamps(strokes, pixels)
+    return strokes
+
+
+def square(side: float) -> Pixels:
+    return np.ones((int(side) | 1,) * 2, np.uint8)
+
+
+def quantile(values: Pixels, share: float, mask: Pixels | None = None) -> float:
+    counts = cv2.calcHist([values], [0], mask, [256], [0, 256]).ravel().cumsum()
+    return float(np.searchsorted(counts, share * counts[-1]))
+
+
+def _ink_upwards(pixels: Pixels, window: Window, line: Line) -> Any:
+    """Grey in which ink is brighter than paper, whatever their colours."""
+    channels = pixels.reshape(*pixels.shape[:2], -1)
+    rows, columns = window.index(line.box)
+    inside = channels[rows, columns][::2, ::2].reshape(-1, channels.shape[2])
+    rows, columns = window.index(line.box.grown(1, 1 + 0.05 * line.size))
+    rim = np.concatenate([channels[rows, columns][0], channels[rows, columns][-1]])
+    # Paper is what is most common both among the letters and just outside them.
+    paper = np.median(np.concatenate([inside[:: max(1, len(inside) // len(rim))], rim]), axis=0)
+    towards = inside.mean(axis=0) - paper
+    weights = towards / total if (total := abs(towards).sum()) else towards - 1 / len(towards)
+    matrix = np.append(weights, -255 * weights[weights < 0].sum())[None]
+    return cv2.transform(pixels, matrix)
+
+
+def _find_rules(marked: Pixels, window: Window, line: Line) -> Any:
+    em = line.size
+    level = cv2.morphologyEx(marked, cv2.MORPH_OPEN, np.ones((1, int(LEVEL_RULE * em) | 1), np.uint8))
+    # Serifs, and Arabic and Hindi letters, join up too, but they end with the line.
+    among_letters = level[window.index(Box(0, line.baseline - 0.85 * em, 0, line.baseline + 0.04 * em))[0]]
+    among_letters &= among_letters[:, :1] & among_letters[:, -1:]
+    tall = np.ones((int(max(UPRIGHT_RULE * em, line.box.height + 0.25 * em)) | 1, 1), np.uint8)
+    upright = cv2.morphologyEx(marked, cv2.MORPH_OPEN, tall, borderType=cv2.BORDER_CONSTANT, borderValue=(0,))
+    return cv2.dilate(level | upright, square(3))
+
+
+def _measure_word(strokes: Strokes, pixels: Pixels, box: Box) -> WordInk:
+    at = strokes.window.index(box)
+    depth, letters = strokes.depth[at], strokes.letters[at]
+    contrast = max(1.0, quantile(depth, 0.85, letters))
+    colour = cv2.mean(pixels[at], (depth >= contrast).view(np.uint8))
+    paper = cv2.mean(pixels[at], (depth <= 0.15 * contrast).view(np.uint8))
+    mass = cv2.sumElems(np.minimum(depth, np.uint8(contrast)))[0] / contrast
+    colour, paper = (tuple(one[:3]) if pixels.ndim == 3 else (one[0],) * 3 for one in (colour, paper))
+    return WordInk(colour, paper, contrast, mass)
+
+
+def _spare_stamps(strokes: Strokes, pixels: Pixels) -> None:
+    """Ink of another hue than any of the line's words is a stamp, a signature or a drawing."""
+    inks = np.array([word.colour for word in strokes.words])
+    paper = np.median([word.paper for word in strokes.words], axis=0)
+    if np.ptp(inks, axis=1).max() > OTHER_HUE or np.ptp(paper) > OTHER_HUE:
+        return
+    # Screens fringe letters with colour, but not over several pixels.
+    red, green, blue = cv2.split(cv2.blur(pixels, (5, 3)))
+    hue = cv2.max(cv2.max(red, green), blue) - cv2.min(cv2.min(red, green), blue)
+    strokes.letters[hue > OTHER_HUE + np.ptp(paper)] = 0

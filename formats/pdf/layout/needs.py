@@ -1,0 +1,44 @@
+"""Which pages need OCR, judged from what their own operators say."""
+
+from enum import Enum
+
+from formats.pdf.content.fonts import UNKNOWN
+from formats.pdf.layout.model import Page
+from formats.pdf.legibility import is_gibberish
+
+FEWEST_OUTLINES = 6  # on a page with no text
+MANY_OUTLINES = 150
+SMALLEST_PICTURE = 40 * 14  # square points
+
+
+class Need(Enum):
+    SCAN = "the whole page is pixels"
+    GARBLED = "its fonts do not say which letters they show"
+    ARTWORK = "there may be words in its pictures, or drawn as outlines"
+
+
+def need_of(page: Page, pictures: bool) -> Need | None:
+    """`pictures` asks for the words in those of a page that has text of its own."""
+    glyphs, outlines = page.content.glyphs, page.content.canvas.outlines
+    worded = [paragraph for paragraph in page.paragraphs if paragraph.has_words]
+    areas = [max(0, box.width) * max(0, box.height) for box, *_ in page.content.pictures]
+    share = sum(areas) / (page.view.width * page.view.height)
+    # A scan may have recognised text hidden in it, or a visible stamp in its margin.
+    shown = sum(len(line.glyphs) for paragraph in page.paragraphs for line in paragraph.lines)
+    hidden = sum(map(len, page.content.canvas.strings.values())) - shown
+    stamped = all(not 0.08 < paragraph.box.middle / page.view.height < 0.92 for paragraph in worded)
+    if share > 0.8 and outlines < FEWEST_OUTLINES and (stamped or hidden > 100 + 4 * shown):
+        return Need.SCAN
+    if shown and sum(glyph.text == UNKNOWN for glyph in glyphs) > max(10, 0.5 * len(glyphs)):
+        return Need.GARBLED
+    if is_gibberish(" ".join(paragraph.text for paragraph in page.paragraphs)):
+        return Need.GARBLED
+    pictured = sum(areas) > SMALLEST_PICTURE
+    if not worded:
+        return Need.ARTWORK if pictured or outlines >= FEWEST_OUTLINES else None
+    is_inset_scan = share > 0.4 and hidden > 100 + 4 * shown
+    return (
+        Need.ARTWORK
+        if (pictures and pictured) or is_inset_scan or outlines > MANY_OUTLINES + 2 * shown
+        else None
+    )
