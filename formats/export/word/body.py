@@ -1,0 +1,191 @@
+"""The body of the document, section by section."""
+
+from itertools import pairwise
+
+from formats.export.word.flow import Flow, bottom_of, top_of
+from formats.export.word.margins import PageSetup
+from formats.export.word.markup import tag, twips
+from formats.export.word.paragraphs import Room
+from formats.export.word.runs import RunWriter, bookmark_name
+from formats.export.word.sections import Leaf, Section
+from formats.export.word.tables import Grid
+from formats.pdf.geometry import Box
+from formats.pdf.structure.boxes import around, is_prose
+from formats.pdf.structure.model import Columns, Figure, Node, Table, Text, texts_in
+
+COLUMN_BREAK = tag("r", tag("br", type="column"))
+Spans = list[tuple[float, float]]  # of columns, from the left margin
+
+
+class SectionWriter:
+    def __init__(self, writer: RunWriter, section: Section, setup: PageSetup, linked: set[int]) -> None:
+        self._writer, self._section, self._setup, self._linked = writer, section, setup, linked
+        self._area = area = section.area
+        self._flow = Flow(writer, Room(area.x0, area.x1), area.y0)
+        self._flow.joined = _find_joins(section)
+        self._spans: Spans = []
+        self._backwards = False
+        self._opening = True
+        self._translated = any(t.original for leaf in section.leaves for t in texts_in(leaf.sheet.body))
+
+    def write(self, last: bool) -> str:
+        for leaf in self._section.leaves:
+            self._page(leaf)
+        flow = self._flow
+        if last:
+            return f"{flow}{self._properties()}"
+        flow.last_paragraph().section = self._properties()
+        return str(flow)
+
+    def _properties(self) -> str:
+        opening, self._opening = self._opening, False
+        return self._setup.properties(_columns(self._spans), opening, self._backwards)
+
+    def _page(self, leaf: Leaf) -> None:
+        flow, sheet = self._flow, leaf.sheet
+        wrapped = [
+            block.box
+            for block in sheet.floating
+            if isinstance(block, Figure) and not block.behind and min(block.box.width, block.box.height) > 24
+        ]
+        room = Room(leaf.area.x0, leaf.area.x0 + self._area.width, leaf.held, wrapped)
+        flow.room, flow.placed, nodes = room, [], sheet.body
+        if not leaf.follows:
+            self._set_columns(_spans(nodes[0], room) if nodes else [], nodes[0] if nodes else None)
+            flow.y, flow.at_top, flow.new_page = self._area.y0, True, bool(flow.items)
+        elif (
+            isinstance(table := nodes[0], Table)
+            and isinstance(grid := flow.items[-1], Grid)
+            and grid.is_continued_by(table)
+        ):
+            grid.extend(flow.table(table))
+            flow.y, nodes = table.box.y1, nodes[1:]
+        else:
+            flow.y = top_of(nodes[0]) - _gap_before(nodes[0])
+        for at, node in enumerate(nodes):
+            self._set_columns(_spans(node, room), node)
+            if self._spans and isinstance(node, Columns):
+                self._newspaper(node, leaf, room, at == len(nodes) - 1)
+            else:
+                flow.add([node])
+        if not flow.placed and (not nodes and not leaf.follows or sheet.index in self._linked):
+            flow.carrier()
+        self._decorate(leaf)
+
+    def _decorate(self, leaf: Leaf) -> None:
+        flow, sheet = self._flow, leaf.sheet
+        if sheet.index in self._linked:
+            self._linked.remove(sheet.index)
+            number = next(self._writer.shared.package.ids)
+            start = tag("bookmarkStart", id=number, name=bookmark_name(sheet.index))
+            flow.placed[0].paragraph.anchored.append(start + tag("bookmarkEnd", id=number))
+        if sheet.backdrop:
+            page = Box(0, 0, sheet.width, sheet.height)
+            flow.anchor(self._writer.drawings.picture(sheet.backdrop, page), "behind", on_page=True)
+        for block in sheet.floating:
+            flow.float(block, on_page=leaf.held)
+
+    def _set_columns(self, spans: Spans, node: Node | None) -> None:
+        ours = [edge for span in self._spans for edge in span]
+        theirs = [edge for span in spans for edge in span]
+        if len(ours) == len(theirs) and all(abs(a - b) < 12 for a, b in zip(ours, theirs, strict=True)):
+            return
+        flow = self._flow
+        if flow.items:
+            paragraph = flow.last_paragraph()
+            if node and (gap := top_of(node) - flow.y) > 0 and flow.placed:
+                paragraph.after += gap
+                flow.y += gap
+            paragraph.section = self._properties()
+            flow.at_top = True
+        turned = self._translated and self._writer.shared.styles.language.right_to_left and not flow.room.held
+        self._spans, self._backwards = (
+            spans,
+            bool(spans)
+            and isinstance(node, Columns)
+            and (
+                turned
+                or (node.right_to_left and not self._translated)
+                or (node.right_to_left and flow.room.held)
+            ),
+        )
+
+    def _newspaper(self, node: Columns, leaf: Leaf, room: Room, ends_page: bool) -> None:
+        flow = self._flow
+        top, bottom = flow.y, bottom_of(node)
+        pairs = list(zip(node.columns, self._spans, strict=True))[:: -1 if node.right_to_left else 1]
+        for at, (column, (left, right)) in enumerate(pairs):
+            flow.room = room._replace(left=room.left + left, right=room.left + right)
+            if at:
+                runs_on = any(not flow.joined.get(text, [text]) for text in texts_in(column))
+                short = flow.y < (leaf.area.y1 if ends_page else bottom) - 30
+                if leaf.held or (short and not runs_on and not self._translated):
+                    flow.carrier(COLUMN_BREAK)
+                    flow.y = top + 1
+                else:
+                    flow.y = top_of(column[0]) - _gap_before(column[0])
+            flow.add(column)
+        flow.room, flow.y = room, bottom
+
+
+def _gap_before(node: Node) -> float:
+    """For what stood at the top of a page or a column, and may now follow other text."""
+    if isinstance(node, Columns):
+        return _gap_before(node.columns[0][0])
+    if isinstance(node, Text):
+        indented = len(node.lines) > 1 and node.lines[0].x0 > node.lines[1].x0 + 2
+        return 0 if indented else (1 if node.role == "heading" else 0.4) * node.font.size
+    return 4
+
+
+def _spans(node: Node, room: Room) -> Spans:
+    """Those of columns that flow into one another as a newspaper's do. None for anything else."""
+    if not isinstance(node, Columns) or len(node.columns) > 5:
+        return []
+    boxes = [around(column) for column in node.columns]
+    width = room.right - room.left
+    gutter = min(b.x0 - a.x1 for a, b in pairwise(boxes))
+    pitch = (boxes[-1].x0 - room.left) / (len(boxes) - 1)
+    each = width - pitch * (len(boxes) - 1)
+    if not 4 < pitch - each < 0.3 * each:
+        each = (width - gutter * (len(boxes) - 1)) / len(boxes)
+        pitch = each + gutter
+    spans = [(at * pitch, at * pitch + each) for at in range(len(boxes))]
+    inside = all(
+        room.left + a - 8 < box.x0 and box.x1 < room.left + b + 8
+        for box, (a, b) in zip(boxes, spans, strict=True)
+    )
+    prose = [
+        sum(len(block.lines) for block in column if isinstance(block, Text) and is_prose(block))
+        for column in node.columns
+    ]
+    running = min(prose) >= 4 or (max(prose) >= 15 and not room.held)
+    return spans if inside and running and gutter > 4 else []
+
+
+def _columns(spans: Spans) -> str:
+    return tag("cols", num=len(spans), space=twips(spans[1][0] - spans[0][1])) if spans else ""
+
+
+def _find_joins(section: Section) -> dict[Text, list[Text]]:
+    """The parts of a paragraph are set as one where nothing holds them to their pages."""
+    stretch: dict[Text, tuple[int, int]] = {}
+    count = 0
+    for leaf in (leaf for leaf in section.leaves if not leaf.held):
+        count += not leaf.follows
+        room = Room(leaf.area.x0, leaf.area.x0 + section.area.width)
+        for node in leaf.sheet.body:
+            columns = node.columns if isinstance(node, Columns) and _spans(node, room) else [[node]]
+            stretch |= {
+                text: (count, len(columns)) for column in columns for text in column if isinstance(text, Text)
+            }
+    joins: dict[Text, list[Text]] = {}
+    for text in (text for text in stretch if text.rest):
+        first = text
+        for before, part in pairwise([text, *text.rest]):
+            if before in stretch and stretch.get(part) == stretch[before]:
+                joins.setdefault(first, [first]).append(part)
+                joins[part] = []
+            else:
+                first = part
+    return joins

@@ -1,0 +1,249 @@
+"""Setting blocks one under another, with the gaps that they had."""
+
+from collections.abc import Iterable, Mapping
+from copy import copy
+from dataclasses import replace
+from typing import NamedTuple
+
+from formats.export.word.drawings import Graphic, Wrap
+from formats.export.word.fitting import Fit, fit_source, fit_translation
+from formats.export.word.labels import write_figure, write_label
+from formats.export.word.markup import HAIR, Paragraph, border, tag, twips
+from formats.export.word.paragraphs import Room, extent, pitch_of, write_text
+from formats.export.word.runs import RunWriter
+from formats.export.word.tables import Grid, side_by_side, turn_of, write_table
+from formats.pdf.geometry import Box, view_to_frame
+from formats.pdf.structure.model import Block, Cell, Columns, Figure, Node, Rule, Run, Table, Text, texts_in
+
+
+class Placed(NamedTuple):
+    paragraph: Paragraph
+    top: float
+    room: Room
+
+
+class Flow:
+    """`y` is how far down the source's page the writing has come."""
+
+    def __init__(self, writer: RunWriter, room: Room, y: float, style: str = "") -> None:
+        self.writer, self.room, self.y, self._style = writer, room, y, style
+        self.items: list[Paragraph | Grid] = []
+        self.placed: list[Placed] = []
+        self.joined: Mapping[Text, list[Text]] = {}  # A later part has no parts: the first has them all.
+        self.at_top = True  # of a page, a column or a cell
+        self.new_page = False
+
+    def add(self, nodes: Iterable[Node]) -> None:
+        for node in nodes:
+            if isinstance(node, Text):
+                self._text(node)
+            elif isinstance(node, Figure):
+                self._figure(node)
+            elif isinstance(node, Rule):
+                self._rule(node)
+            elif isinstance(node, Table):
+                self.put_table(self.table(node), node.box)
+            elif self._is_one_line(node):
+                self._tabbed(list(texts_in([node])))
+            else:
+                top = min(top_of(column[0]) for column in node.columns)
+                table = side_by_side(node, self.room.left, self.room.right, max(top, self.y))
+                self.put_table(self.table(table, mirrors=False), table.box)
+
+    def put(self, paragraph: Paragraph, top: float, bottom: float) -> None:
+        gap = max(0, top - self.y)
+        last = self.items[-1] if self.items else None
+        if isinstance(last, Paragraph) and not self.at_top:
+            last.after += gap
+        else:
+            paragraph.before += gap
+        paragraph.new_page, self.new_page, self.at_top = self.new_page, False, False
+        self.items.append(paragraph)
+        self.placed.append(Placed(paragraph, self.y + gap - paragraph.before, self.room))
+        self.y += gap + bottom - top
+
+    def carrier(self, content: str = "") -> Paragraph:
+        """A paragraph too low to be seen."""
+        self.put(paragraph := Paragraph(content), self.y, self.y + HAIR)
+        return paragraph
+
+    def last_paragraph(self) -> Paragraph:
+        last = self.items[-1] if self.items else None
+        return last if isinstance(last, Paragraph) and not (self.at_top or last.section) else self.carrier()
+
+    def put_table(self, grid: Grid, box: Box) -> None:
+        if self.items or self.new_page or box.y0 - self.y > 2:
+            self.last_paragraph().after += max(0, box.y0 - self.y)
+        self.items.append(grid)
+        self.y, self.at_top = max(self.y, box.y0) + box.height, False
+
+    def table(self, table: Table, mirrors: bool = True) -> Grid:
+        texts = list(texts_in([table]))
+        turned = any(text.original is not None and not text.right_to_left for text in texts)
+        mirrored = (
+            mirrors and turned and self.writer.shared.styles.language.right_to_left and not self.room.held
+        )
+        return write_table(table, self.room.left, mirrored, self._cell)
+
+    def float(self, block: Block, on_page: bool) -> None:
+        """Tie it to the paragraph that it stands beside."""
+        wrap: Wrap = "over"
+        if isinstance(block, Text):
+            graphic = write_label(self.writer, block)
+        elif isinstance(block, Figure):
+            graphic = write_figure(self.writer, block)
+            wrap = "square" if block.box in self.room.obstacles else "over" if block.labels else "behind"
+        elif isinstance(block, Table):
+            content = f"{self._fresh(block.box).table(block)}{Paragraph()}"
+            box = block.box._replace(x1=block.box.x1 + 2, y1=block.box.y1 + 8)
+            graphic = self.writer.drawings.text_box(content, box, box, "horz", 0)
+        else:
+            return
+        self.anchor(graphic, wrap, on_page)
+
+    def anchor(self, graphic: Graphic, wrap: Wrap, on_page: bool) -> None:
+        box = graphic.box
+        if not self.placed:
+            self.carrier()
+
+        def remoteness(placed: Placed) -> tuple[bool, bool, float]:
+            beside = not placed.room.left - 80 < box.centre < placed.room.right + 80
+            return beside, placed.top > box.y0 + 3, abs(box.y0 - placed.top)
+
+        paragraph, top, room = (
+            self.placed[0] if on_page and wrap == "behind" else min(self.placed, key=remoteness)
+        )
+        x, y = (box.x0, box.y0) if on_page else (box.x0 - room.left, box.y0 - top)
+        paragraph.anchored.append(self.writer.drawings.floating(graphic, x, y, wrap, on_page))
+
+    def __str__(self) -> str:
+        if not self.items or isinstance(self.items[-1], Grid):
+            self.carrier()
+        return "".join(map(str, self.items))
+
+    def _fresh(self, box: Box) -> "Flow":
+        return Flow(self.writer, Room(box.x0, box.x1, self.room.held), box.y0, self._style)
+
+    def _text(self, text: Text) -> None:
+        top, bottom = extent(text)
+        if not (parts := self.joined.get(text, [text])):
+            self.y, self.at_top = bottom, False
+            return
+        first, *others = write_text(self.writer, parts, self.room, self._style)
+        self.put(first, top, bottom)
+        self.items += others
+
+    def _figure(self, figure: Figure) -> None:
+        box, room, writer = figure.box, self.room, self.writer
+        picture = writer.drawings.inline(write_figure(writer, figure))
+        paragraph = Paragraph(
+            picture, exact=False, start=box.x0 - room.left, end=min(0, room.right - box.x1 - 1)
+        )
+        if figure.formula and figure.labels:
+            number = figure.labels[0]
+            runs = [Run("\t" + number.marker, number.font), *number.runs]
+            lift = tag("position", val=-max(0, round(2 * (box.y1 - number.box.y1))))
+            paragraph.content = writer.drawings.inline(write_figure(writer, figure), lift)
+            paragraph.content += writer.write(runs, writer.shared.styles.font(""), Fit(), False)
+            paragraph.tabs = tag("tab", val="right", pos=twips(min(number.box.x1, room.right) - room.left))
+        elif abs(box.centre - (room.left + room.right) / 2) < 2 and box.width < room.right - room.left - 2:
+            paragraph.start, paragraph.align = 0, "center"
+        self.put(paragraph, box.y0, box.y1)
+        if writer.shared.bilingual and not room.held and any(label.original for label in figure.labels):
+            source = replace(figure, labels=[untranslated(label) for label in figure.labels])
+            self.items.append(replace(paragraph, before=0, new_page=False, anchored=[]))
+            paragraph.content = writer.drawings.inline(write_figure(writer, source))
+
+    def _rule(self, rule: Rule) -> None:
+        box, room = rule.box, self.room
+        line = Paragraph(
+            borders=border("bottom", rule.stroke), start=box.x0 - room.left, end=room.right - box.x1
+        )
+        self.put(line, box.y0 - HAIR, box.y0 + rule.stroke.width)
+
+    def _is_one_line(self, columns: Columns) -> bool:
+        texts = [column[0] for column in columns.columns if len(column) == 1 and isinstance(column[0], Text)]
+        if len(texts) < len(columns.columns) or columns.right_to_left:
+            return False
+        if self.writer.shared.bilingual or any(t.role == "item" or t in self.joined for t in texts):
+            return False
+        level = all(abs(t.lines[0].y1 - texts[0].lines[0].y1) < 0.4 * t.font.size for t in texts)
+        short = all(text.original is None or self._style or self.room.held for text in texts[:-1])
+        turned = self.writer.shared.styles.language.right_to_left
+        return level and short and not turned and all(len(text.lines) == 1 for text in texts[:-1])
+
+    def _tabbed(self, texts: list[Text]) -> None:
+        """Words side by side, of which only the last may run over several lines."""
+        room, last = self.room, texts[-1]
+        main = last if len(last.lines) > 1 else max(texts, key=lambda text: text.font.size)
+        hanging = len(last.lines) > 1
+        paragraph = (
+            write_text(self.writer, [last], room, self._style)[0] if hanging else Paragraph(style=self._style)
+        )
+        base, content, stops = self.writer.shared.styles.font(paragraph.style), "", []
+        for at, text in enumerate(texts):
+            box, following = (
+                text.box,
+                texts[at + 1].box.x0 - 1 if text is not last else max(room.right, text.box.x1),
+            )
+            to_right = (
+                at and not hanging and text is last and (text.align == "right" or box.x1 > room.right - 3)
+            )
+            if at:
+                stops.append(
+                    tag(
+                        "tab",
+                        val="right" if to_right else "left",
+                        pos=twips((box.x1 if to_right else box.x0) - room.left),
+                    )
+                )
+            runs = [Run("\t" * bool(at) + (text.marker and f"{text.marker} "), text.font), *text.runs]
+            if text is last and hanging:
+                content += "<w:r><w:tab/></w:r>" + paragraph.content
+                continue
+            rooms = [box.x1 - texts[at - 1].box.x1 - 3 if to_right else following - box.x0]
+            fit = fit_translation(runs, rooms) if text.original else fit_source(runs, rooms, box.width)
+            content += self.writer.write(runs, base, fit, False)
+        paragraph.content, paragraph.tabs, paragraph.line = content, "".join(stops), pitch_of(main)
+        if hanging:
+            paragraph.first = texts[0].box.x0 - room.left - paragraph.start
+        else:
+            paragraph.start, paragraph.end = texts[0].box.x0 - room.left, min(0, room.right - last.box.x1)
+        self.put(paragraph, *extent(main))
+
+    def _cell(self, cell: Cell, room: Box) -> str:
+        room = room.through(view_to_frame(turn_of(cell)))
+        flow = self._fresh(room)
+        flow.add(sorted(cell.content, key=top_of) if turn_of(cell) else cell.content)
+        first, last = (flow.items[0], flow.items[-1]) if flow.items else (None, None)
+        if (over := flow.y - room.y1) > 0 and isinstance(first, Paragraph):  # It would make its row taller.
+            over, first.before = over - first.before, max(0, first.before - over)
+            if (
+                over > 0
+                and isinstance(last, Paragraph)
+                and last.line
+                and isinstance(text := cell.content[-1], Text)
+            ):
+                last.line = max(last.line - over / len(text.lines), min(last.line, 0.95 * text.font.size))
+        if not flow.items and room.height > 8:  # It is ready to be typed in.
+            size = min(self.writer.shared.styles.font("").size, 0.6 * room.height)
+            return str(Paragraph(line=min(1.2 * size, room.height - 1), mark=tag("sz", val=round(2 * size))))
+        return str(flow)
+
+
+def top_of(node: Node) -> float:
+    if isinstance(node, Columns):
+        return min(top_of(column[0]) for column in node.columns)
+    return extent(node)[0] if isinstance(node, Text) else node.box.y0 - HAIR * isinstance(node, Rule)
+
+
+def bottom_of(node: Node) -> float:
+    if isinstance(node, Columns):
+        return max(bottom_of(column[-1]) for column in node.columns)
+    return extent(node)[1] if isinstance(node, Text) else node.box.y1
+
+
+def untranslated(text: Text) -> Text:
+    source = copy(text)
+    source.runs, source.original = text.runs if text.original is None else text.original, None
+    return source

@@ -1,0 +1,156 @@
+"""Which pages share their margins and running heads, and where text flows from one into the next."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from statistics import median_high, median_low
+
+from formats.export.word.flow import bottom_of, top_of
+from formats.pdf.geometry import Box
+from formats.pdf.structure.boxes import around, is_prose
+from formats.pdf.structure.model import Figure, Sheet, Table, Text, blocks_in, texts_in
+
+SAME_WIDTH = 14  # points
+MARGIN = 72  # of a page that has nothing to measure
+NEARLY_FULL = 0.07  # of the page's height
+MOST_LOOSE = 6  # floating texts on a page that flows
+
+
+@dataclass(eq=False)
+class Leaf:
+    sheet: Sheet
+    content: Box
+    area: Box  # within the margins
+    held: bool  # Its text lies on artwork, and stays on its page.
+    number: int = 0  # as Word counts
+    follows: bool = False  # The page before flows into it.
+
+
+@dataclass
+class Section:
+    leaves: list[Leaf]
+    restarts: bool  # the page numbers
+    by_parity: dict[int, Leaf] = field(default_factory=dict)  # the pages whose heads stand for the others
+
+    @property
+    def area(self) -> Box:
+        first = self.leaves[0].area
+        return first._replace(
+            y0=min(leaf.area.y0 for leaf in self.leaves), y1=max(leaf.area.y1 for leaf in self.leaves)
+        )
+
+
+def running_heads(sheet: Sheet) -> tuple[object, ...]:
+    """The same for two pages that can share them."""
+    return tuple(
+        ("".join(run.text for text in texts_in([block]) for run in text.runs if not run.is_page_number),
+         isinstance(block, Figure) and round(block.box.centre / 40), round(block.box.centre / sheet.width * 3 - 0.5))
+        for block in sheet.header + sheet.footer
+    )  # fmt: skip
+
+
+def plan_sections(sheets: list[Sheet]) -> list[Section]:
+    leaves = [Leaf(sheet, _content(sheet), _content(sheet), is_held(sheet)) for sheet in sheets]
+    _widen(leaves)
+    sections: list[Section] = []
+    last = None
+    for leaf in leaves:
+        expected = last.number + 1 if last else 1
+        leaf.number = expected if leaf.sheet.number is None else leaf.sheet.number
+        if last and leaf.number == expected and _belongs(leaf, sections[-1]):
+            sections[-1].leaves.append(leaf)
+            sections[-1].by_parity.setdefault(leaf.number % 2, leaf)
+            leaf.follows = _flows(last, leaf)
+        else:
+            sections.append(Section([leaf], restarts=leaf.number != expected))
+        last = leaf
+    return sections
+
+
+def is_held(sheet: Sheet) -> bool:
+    texts = list(texts_in(sheet.body))
+    slide = sheet.width > sheet.height and bool(texts) and median_high(text.font.size for text in texts) > 15
+    return (
+        bool(sheet.backdrop)
+        or slide
+        or sum(isinstance(b, Text) for b in sheet.floating) > MOST_LOOSE + len(texts) / 2
+    )
+
+
+def _content(sheet: Sheet) -> Box:
+    page = Box(0, 0, sheet.width, sheet.height)
+    nodes = [*sheet.body, *sheet.footnotes]
+    if not nodes:
+        return page.grown(-min(MARGIN, sheet.width / 4), -min(MARGIN, sheet.height / 4))
+    prose = [block for block in blocks_in(nodes) if is_prose(block)]
+    box = around(nodes)
+    if prose and around(prose).width > 0.8 * box.width:  # Something hangs in the margin.
+        box = box._replace(x0=around(prose).x0) if 0 < around(prose).x0 - box.x0 < 4 else box
+    return box._replace(y0=min(map(top_of, nodes)), y1=max(map(bottom_of, nodes))).clipped(page)
+
+
+def _widen(leaves: list[Leaf]) -> None:
+    """A page with little on it has the margins of the others."""
+    alike: dict[tuple[int, ...], list[Leaf]] = defaultdict(list)
+    for leaf in leaves:
+        alike[round(leaf.sheet.width / 5), round(leaf.sheet.height / 5), leaf.held].append(leaf)
+    for group in alike.values():
+        boxes = sorted((leaf.content for leaf in group), key=lambda box: box.y1)
+        top, bottom = median_low(box.y0 for box in boxes), boxes[len(boxes) * 3 // 4].y1
+        width = median_high(box.width for box in boxes)
+        lefts = {
+            parity: median_low([leaf.content.x0 for leaf in group if leaf.sheet.index % 2 == parity] or [0])
+            for parity in (0, 1)
+        }
+        for leaf in group:
+            box, sheet = leaf.content, leaf.sheet
+            left = (
+                box.x0
+                if box.width > width - SAME_WIDTH
+                else min(
+                    box.x0,
+                    lefts[sheet.index % 2],
+                    *lefts.values() if len(group) < 4 and len(group) > 1 else [box.x0],
+                )
+            )
+            right = min(max(box.x1, left + width), sheet.width)
+            if len(group) == 1 or right - left < 0.5 * sheet.width:
+                left = min(left, max(sheet.width - right, 0.15 * sheet.width))
+                right = (
+                    max(right, sheet.width - max(left, min(MARGIN, sheet.width / 8)))
+                    if sheet.width - right > 1.5 * left
+                    else right
+                )
+            leaf.area = Box(left, min(box.y0, top), right, max(box.y1, bottom))
+
+
+def _belongs(leaf: Leaf, section: Section) -> bool:
+    first = section.leaves[0]
+    if leaf.held or first.held or abs(leaf.area.width - first.area.width) > SAME_WIDTH:
+        return False
+    if abs(leaf.sheet.width - first.sheet.width) + abs(leaf.sheet.height - first.sheet.height) > 8:
+        return False
+    if (
+        abs(leaf.area.y0 - first.area.y0) > 30
+        or (leaf.sheet.number is None) != (section.leaves[-1].sheet.number is None)
+        and len(section.leaves) > 1
+    ):
+        return False
+    like = section.by_parity.get(leaf.number % 2)
+    return not like or running_heads(like.sheet) == running_heads(leaf.sheet)
+
+
+def _flows(last: Leaf, leaf: Leaf) -> bool:
+    first = next(blocks_in(leaf.sheet.body), None)
+    if leaf.sheet.index != last.sheet.index + 1 or not (first and last.sheet.body):
+        return False
+    if (
+        any(isinstance(block, Text) and block.continues for block in blocks_in(leaf.sheet.body[:1]))
+        and isinstance(first, Text)
+        and first.continues
+    ):
+        return True
+    slack = NEARLY_FULL * leaf.sheet.height
+    full = last.area.y1 - last.content.y1 < slack and last.content.y1 > 0.75 * last.sheet.height
+    opens = isinstance(first, Text) and first.role in ("heading", "caption") and (first.level <= 1)
+    short = leaf.content.height < 2 * slack and not isinstance(first, Table)
+    return full and not opens and not short and leaf.content.y0 - leaf.area.y0 < slack

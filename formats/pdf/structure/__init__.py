@@ -1,0 +1,1 @@
+"""From pages to a document's structure, for the writers of editable files."""

@@ -1,0 +1,147 @@
+"""What a page shows without its text. It is read from pixels, so a scan is read like any other page."""
+
+from io import BytesIO
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image as Pillow
+
+from formats.pdf.geometry import Box
+from formats.pdf.structure.colours import distance, to_hex
+from formats.pdf.structure.model import Image, Stroke
+
+Pixels = NDArray[Any]
+CONTRAST, SCAN_CONTRAST = 9, 45
+SHORTEST_LEVEL, SHORTEST_UPRIGHT, THICKEST = 10, 7, 4.5  # points
+MOST_PATCHES = 1500
+DRAWING_COLOURS = 1500  # More in a small sample, and it is a photograph.
+
+
+class Patch(NamedTuple):
+    """Edges that touch one another."""
+
+    box: Box
+    straight: bool  # nothing but rules and the sides of tints
+    levels: list[Box]
+    uprights: list[Box]
+
+
+class Artwork:
+    def __init__(self, pixels: Pixels, view: Box, scanned: bool) -> None:
+        self.pixels, self.view = pixels, view
+        self.scale = pixels.shape[1] / view.width
+        self._contrast = SCAN_CONTRAST if scanned else CONTRAST
+        self.paper = _commonest(pixels[::16, ::16])
+        downwards, sideways = self._steps(pixels[2:], pixels[:-2]), self._steps(pixels[:, 2:], pixels[:, :-2])
+        downwards, sideways = np.pad(downwards, ((1, 1), (0, 0))), np.pad(sideways, ((0, 0), (1, 1)))
+        self._edges = downwards | sideways
+        self._levels = self._lines(downwards, SHORTEST_LEVEL, upright=False)
+        self._uprights = self._lines(sideways, SHORTEST_UPRIGHT, upright=True)
+
+    def patches(self) -> list[Patch]:
+        joined = cv2.dilate(self._edges, np.ones((3, 3), np.uint8))
+        near_rules = cv2.dilate(self._levels | self._uprights, np.ones((5, 5), np.uint8))
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(joined)
+        found = []
+        for label in sorted(range(1, count), key=lambda label: -stats[label, 4])[:MOST_PATCHES]:
+            x, y, width, height, _ = map(int, stats[label])
+            window = np.s_[y : y + height, x : x + width]
+            own = (labels[window] == label).view(np.uint8)
+            edges = self._edges[window] & own
+            straight = np.count_nonzero(edges & near_rules[window]) > 0.93 * np.count_nonzero(edges)
+            levels, uprights = (
+                self._segments(mask[window] & own, x, y) if straight else []
+                for mask in (self._levels, self._uprights)
+            )
+            found.append(Patch(self._box(x, y, width, height, 1.5), bool(straight), levels, uprights))
+        return found
+
+    def is_ruled(self, line: Box) -> bool:
+        """`line` has no width or no height."""
+        upright = line.height > line.width
+        window = (self._uprights if upright else self._levels)[self._window(_across(line, 2))]
+        return bool(window.size) and window.any(axis=int(upright)).mean() > 0.6
+
+    def stroke(self, line: Box) -> Stroke | None:
+        """The rule along it. The side of a tint is none."""
+        window = self.pixels[self._window(_across(line, 3))]
+        if not window.size or not self.is_ruled(line):
+            return None
+        if line.height > line.width:
+            window = window.swapaxes(0, 1)
+        samples = np.sort(window[:, :: max(1, window.shape[1] // 9)], axis=1)
+        profile = samples[:, samples.shape[1] // 2].astype(int)  # (across the rule, RGB)
+        low, high = np.minimum(profile[0], profile[-1]), np.maximum(profile[0], profile[-1])
+        apart = np.maximum(low - profile, profile - high).max(axis=1).clip(0)
+        if apart.max() < self._contrast:
+            return None
+        return Stroke(float(apart.sum() / apart.max() / self.scale * 0.8), to_hex(profile[apart.argmax()]))
+
+    def colour(self, box: Box) -> str:
+        window = self.pixels[self._window(box)]
+        steps = [max(1, length // 7) for length in window.shape[:2]]
+        return _commonest(window[:: steps[0], :: steps[1]]) if window.size else self.paper
+
+    def fill(self, box: Box) -> str:
+        colour = self.colour(box.grown(-min(1.5, box.width / 4), -min(1.5, box.height / 4)))
+        return colour if distance(colour, self.paper) > self._contrast / 2 else ""
+
+    def erase(self, box: Box) -> bool:
+        """Paint it over with the colour round it, if there is just one."""
+        window = self.pixels[self._window(box.grown(2, 2))]
+        if not window.size:
+            return False
+        ring = np.concatenate([window[0], window[-1], window[:, 0], window[:, -1]])
+        colour = np.median(ring, axis=0)
+        if (abs(ring - colour).max(axis=1) > self._contrast).mean() > 0.05:
+            return False
+        window[:] = colour
+        return True
+
+    def _steps(self, one: Pixels, other: Pixels) -> Pixels:
+        _, differing = cv2.threshold(cv2.absdiff(one, other), self._contrast, 255, cv2.THRESH_BINARY)
+        return cv2.threshold(cv2.cvtColor(differing, cv2.COLOR_RGB2GRAY), 0, 1, cv2.THRESH_BINARY)[1]
+
+    def _lines(self, steps: Pixels, shortest: float, upright: bool) -> Pixels:
+        def kernel(along: float, thick: float) -> Pixels:
+            shape = [round(points * self.scale) | 1 for points in (thick, along)]
+            return np.ones(shape[::-1] if upright else shape, np.uint8)
+
+        dashes = cv2.morphologyEx(steps, cv2.MORPH_CLOSE, kernel(2.5, 0))
+        long = cv2.morphologyEx(dashes, cv2.MORPH_OPEN, kernel(shortest, 0))
+        thin: Pixels = long - cv2.morphologyEx(long, cv2.MORPH_OPEN, kernel(0, THICKEST))
+        self._edges |= thin
+        return thin
+
+    def _segments(self, mask: Pixels, left: int, top: int) -> list[Box]:
+        outlines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=(left, top))
+        return [self._box(*cv2.boundingRect(outline), 0) for outline in outlines]
+
+    def _box(self, x: int, y: int, width: int, height: int, inset: float) -> Box:
+        return Box(*(edge / self.scale for edge in Box(x, y, x + width, y + height).grown(-inset, -inset)))
+
+    def _window(self, box: Box) -> tuple[slice, slice]:
+        x0, y0, x1, y1 = (max(0, round(edge * self.scale)) for edge in box)
+        return slice(y0, y1), slice(x0, x1)
+
+
+def encode(picture: Pillow.Image, box: Box) -> Image:
+    sample = picture.resize((96, 96), Pillow.Resampling.NEAREST)
+    if picture.width * picture.height > 40_000 and not sample.getcolors(DRAWING_COLOURS):
+        picture.save(file := BytesIO(), "JPEG", quality=88)
+        return Image(file.getvalue(), "jpeg", box.width, box.height)
+    picture.save(file := BytesIO(), "PNG", compress_level=2)
+    return Image(file.getvalue(), "png", box.width, box.height)
+
+
+def _across(line: Box, reach: float) -> Box:
+    """Short of its ends, where other rules cross."""
+    end = -min(1.5, max(line.width, line.height) / 4)
+    return line.grown(reach, end) if line.height > line.width else line.grown(end, reach)
+
+
+def _commonest(pixels: Pixels) -> str:
+    colours, counts = np.unique(pixels.reshape(-1, 3) @ np.array([1 << 16, 1 << 8, 1]), return_counts=True)
+    return f"{colours[counts.argmax()]:06X}"

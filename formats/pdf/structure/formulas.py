@@ -1,0 +1,68 @@
+"""Displayed formulas, gathered from the many short lines that they are read as."""
+
+import regex
+
+from formats.pdf.geometry import Box
+from formats.pdf.layout.model import Paragraph
+from formats.pdf.structure.boxes import merge_near, share_inside
+from formats.pdf.structure.model import Figure, Text
+
+OPERATOR = regex.compile(r"[\p{Sm}\ufffd]")
+NUMBER = regex.compile(r"\([A-Z]?[\d.–-]{1,7}[a-z]?\)")
+
+
+def find_formulas(paragraphs: dict[Text, Paragraph], bars: list[Box]) -> list[tuple[Figure, list[Text]]]:
+    """Each formula, not yet drawn, and the texts that it stands for."""
+    level = {text: paragraph for text, paragraph in paragraphs.items() if not text.angle}
+    seeds = [_ink(paragraph) for text, paragraph in level.items() if _is_formula(text, paragraph)]
+    if not seeds:
+        return []
+    numbers = [text for text in level if NUMBER.fullmatch(text.marker + text.text)]
+    scraps = {t: _ink(p) for t, p in level.items() if t not in numbers and _is_scrap(t, p)}
+    others = [text.box for text in level if text not in scraps]
+    size = max(level.values(), key=lambda paragraph: len(paragraph.text)).size
+
+    def is_clear(box: Box) -> bool:
+        return not any(other.grown(0, -0.3 * size).meets(box) for other in others)
+
+    short_bars = [bar for bar in bars if bar.width < 25 * size]
+    wide = [box.grown(0.6 * size, 0) for box in [*scraps.values(), *short_bars]]
+    found = []
+    for group in merge_near(wide, 0.45 * size, lambda box: is_clear(box.grown(-0.6 * size, 0))):
+        box = group.grown(1 - 0.6 * size, 1)
+        if any(share_inside(seed, box) > 0.9 for seed in seeds):
+            parts = [text for text, ink in scraps.items() if share_inside(ink, box) > 0.9]
+            scraps = {text: ink for text, ink in scraps.items() if text not in parts}
+            beside = [n for n in numbers if n.box.x0 > box.x1 - 2 and box.y0 < n.box.middle < box.y1]
+            number = [n for n in beside if is_clear(n.box._replace(x0=box.x1, x1=n.box.x0 - 1))][:1]
+            numbers = [text for text in numbers if text not in number]
+            if parts:
+                spelt = " ".join(text.marker + text.text for text in parts)
+                found.append((Figure(box, None, number, spelt.strip() or "?"), parts + number))
+    return found
+
+
+def _is_formula(text: Text, paragraph: Paragraph) -> bool:
+    line = paragraph.lines[0]
+    if not line.kept or text.role == "code" or len(line.glyphs) < 3:
+        return False
+    symbolic = any(
+        glyph.font.traits.maths or glyph.italic or glyph.size < 0.87 * line.size for glyph in line.glyphs
+    )
+    return symbolic and bool(OPERATOR.search(line.characters))
+
+
+def _is_scrap(text: Text, paragraph: Paragraph) -> bool:
+    if text.role == "code":
+        return False
+    indented_word = len(paragraph.lines) == 1 and len(paragraph.text) < 14
+    return not paragraph.has_words or indented_word
+
+
+def _ink(paragraph: Paragraph) -> Box:
+    glyphs = [
+        glyph
+        for line in paragraph.lines
+        for glyph in line.glyphs + (line.marker.glyphs if line.marker else [])
+    ]
+    return Box.around(glyph.ink for glyph in glyphs)
