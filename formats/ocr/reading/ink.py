@@ -1,5 +1,6 @@
 """Telling a strip's letters from its paper, its rules and the lines above and below it."""
 
+from functools import reduce
 from typing import NamedTuple
 
 import cv2
@@ -10,6 +11,8 @@ from formats.ocr.reading.model import Pixels
 
 HEIGHT = 48  # of a line, as RapidOCR's recogniser takes it
 MARGIN = 8  # rows beyond that, in which rules and neighbours give themselves away
+FAINTEST = 8  # of 255
+INKED = 0.45  # of the strongest stroke nearby
 
 
 class Ink(NamedTuple):
@@ -24,32 +27,37 @@ class Ink(NamedTuple):
 
 
 def find_ink(pixels: Pixels) -> Ink:
-    grey = _dark_on_light(pixels)
-    threshold, _ = cv2.threshold(grey[MARGIN:-MARGIN], 0, 1, cv2.THRESH_OTSU)
-    dark = (grey <= threshold).astype(np.uint8)
-    upright = cv2.morphologyEx(dark, cv2.MORPH_OPEN, np.ones((HEIGHT + MARGIN + 1, 1), np.uint8))
-    level = cv2.morphologyEx(dark, cv2.MORPH_OPEN, np.ones((1, 3 * HEIGHT // 2 + 1), np.uint8))
+    contrast = _contrast(pixels)
+    faint = (contrast > max(FAINTEST, contrast[MARGIN:-MARGIN].max() // 4)).astype(np.uint8)
+    upright = cv2.morphologyEx(faint, cv2.MORPH_OPEN, np.ones((HEIGHT + MARGIN + 1, 1), np.uint8))
+    level = cv2.morphologyEx(faint, cv2.MORPH_OPEN, np.ones((1, 3 * HEIGHT // 2 + 1), np.uint8))
     level[MARGIN + HEIGHT // 6 : MARGIN + 3 * HEIGHT // 4] = 0  # Arabic and Hindi letters join up there.
-    rules = cv2.dilate(upright | level, np.ones((3, 3), np.uint8))
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(dark & ~rules, connectivity=8)
+    contrast[cv2.dilate(upright | level, np.ones((3, 3), np.uint8)) > 0] = 0
+    # Each word is judged by its own strongest stroke, since a line may mix black with pale colours.
+    strongest = contrast[MARGIN + 6 : -MARGIN - 6].max(axis=0, keepdims=True)
+    nearby = np.maximum(cv2.dilate(strongest, np.ones((1, HEIGHT + 1), np.uint8)), strongest.max() * 0.4)
+    strength = cv2.convertScaleAbs(np.minimum(contrast / np.maximum(nearby, FAINTEST * 2), 1), alpha=255)
+    mask = _own_letters((strength > 255 * INKED).astype(np.uint8))
+    return Ink(255 - np.asarray(strength, np.uint8), mask, np.flatnonzero(upright.any(axis=0)).tolist())
+
+
+def _own_letters(dark: Pixels) -> NDArray[np.bool_]:
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(dark, connectivity=8)
     top, tall, area = stats[:, cv2.CC_STAT_TOP], stats[:, cv2.CC_STAT_HEIGHT], stats[:, cv2.CC_STAT_AREA]
     bottom, rows = top + tall, len(dark)
     from_above = (bottom <= MARGIN + 2) | ((top == 0) & (bottom < 0.42 * rows))
     from_below = (top >= rows - MARGIN - 2) | ((bottom == rows) & (top > 0.58 * rows))
     own = ~from_above & ~from_below & (area > 2)
     own[0] = False
-    return Ink(grey, own[labels], np.flatnonzero(upright.any(axis=0)).tolist())
+    return own.take(labels)
 
 
-def _dark_on_light(pixels: Pixels) -> Pixels:
-    """Grey from the channel that shows the letters best, with the paper evened out to white."""
-    if pixels.ndim == 3:
-        pixels = pixels[..., np.argmax(cv2.meanStdDev(pixels[MARGIN:-MARGIN])[1])]
-    body = pixels[MARGIN:-MARGIN]
+def _contrast(pixels: Pixels) -> Pixels:
+    """How far each pixel is from the paper round it, in the channel where it is farthest."""
+    body = (pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))[MARGIN:-MARGIN]
     threshold, _ = cv2.threshold(body, 0, 1, cv2.THRESH_OTSU)
     rim = np.concatenate([body[:4].ravel(), body[-4:].ravel(), body[:, :3].ravel(), body[:, -3:].ravel()])
-    if (rim <= threshold).mean() + (body <= threshold).mean() > 1:
-        pixels = 255 - pixels
-    paper = cv2.morphologyEx(pixels, cv2.MORPH_CLOSE, np.ones((HEIGHT // 2 + 1,) * 2, np.uint8))
-    contrast = cv2.subtract(paper, pixels)
-    return 255 - np.asarray(cv2.normalize(contrast, contrast, 0, 255, cv2.NORM_MINMAX), np.uint8)
+    is_light_on_dark = (rim <= threshold).mean() + (body <= threshold).mean() > 1
+    strokes = cv2.MORPH_TOPHAT if is_light_on_dark else cv2.MORPH_BLACKHAT
+    contrast = cv2.morphologyEx(pixels, strokes, np.ones((HEIGHT // 2 + 1,) * 2, np.uint8))
+    return np.asarray(reduce(np.maximum, cv2.split(contrast)), np.uint8)

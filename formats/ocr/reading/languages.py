@@ -80,14 +80,15 @@ def require_pack(*languages: str) -> None:
 
 
 def find_pack(strips: Sequence[Strip], flipped: Sequence[Strip], hint: str) -> Trial | None:
-    """The language whose pack reads these strips, or else the same ones upside down, if they are given."""
+    """The language whose pack reads these strips, or else `flipped`, the same ones upside down.
+
+    Those are given if nothing else in the picture has been read, which makes it worth trying every pack.
+    """
     trials = _try([hint], strips, flipped)
     if not _reads_well(trials):
         script = tesseract.find_script(strips)
-        if script and script.name in RAPID_SCRIPTS and not flipped:
-            return None
         trials += _try(SCRIPTS.get(script.name, ()) if script else (), strips, flipped)
-    if not _reads_well(trials):
+    if flipped and not _reads_well(trials):
         tried = {trial.language for trial in trials}
         trials += _try([language for language in PACKS if language not in tried], strips, flipped)
     return max((trial for trial in trials if trial.score >= READS), default=None)

@@ -34,7 +34,7 @@ def lines_of(strip: Strip, guess: Guess, view: Reading, vertical: bool) -> Itera
             size * scale,
             angle,
             vertical=vertical and angle == 90,
-            noise=is_noise(group, guess.score),
+            noise=is_noise(group, guess.score, strip.ink),
         )
 
 

@@ -11,16 +11,17 @@ from typing import NamedTuple
 from formats.ocr.reading import languages, rapid, tesseract
 from formats.ocr.reading.finding import Core, find_cores
 from formats.ocr.reading.lines import lines_of
+from formats.ocr.reading.lookalikes import mended
 from formats.ocr.reading.model import Picture, Reading
-from formats.ocr.reading.orientation import angles_of, apart
+from formats.ocr.reading.noise import without_icons
+from formats.ocr.reading.orientation import angles_of, apart, exact_skew
 from formats.ocr.reading.strips import Strip, cut
 from formats.ocr.reading.survey import CLEARLY, PACK_SAMPLES, survey
-from formats.ocr.reading.tokens import Guess
+from formats.ocr.reading.tokens import SQUARE, Guess
 
 CORES = os.cpu_count() or 1
 PAGES_AT_ONCE = min(CORES, 8)  # Finding a page's lines takes most of the memory, and little of the time.
 BYTES_AT_ONCE = 250_000_000
-LEAST_SKEW = 0.1
 
 
 class Read(NamedTuple):
@@ -56,13 +57,9 @@ def _read(picture: Picture, workers: Executor) -> Reading:
     if not cores:
         return Reading(width, height)
     level, language = survey(picture, cores)
-    skew = apart(level, 0, 90)
-    turn = round(skew - level) % 360
-    view = Reading(
-        *((height, width) if turn % 180 else (width, height)),
-        turn,
-        round(skew, 2) if abs(skew) >= LEAST_SKEW else 0,
-    )
+    turn = round(apart(level, 0, 90) - level) % 360
+    size = (height, width) if turn % 180 else (width, height)
+    view = Reading(*size, turn, exact_skew(picture.pixels, level))
     reads = (_with_pack if language else _with_rapid)(picture, cores, view.skew - turn, language, workers)
     lines = [
         line
@@ -73,7 +70,7 @@ def _read(picture: Picture, workers: Executor) -> Reading:
     found = languages.language_of([line.text for line in lines if not line.noise])
     if found in languages.PACKS and language:
         languages.require_pack(found)  # Russian's pack reads Ukrainian too, but not all of its letters.
-    return replace(view, language=found, lines=tuple(lines))
+    return replace(view, language=found, lines=tuple(mended(without_icons(lines), found)))
 
 
 def _with_rapid(
@@ -122,7 +119,11 @@ def _best_way(picture: Picture, level: float, core: Core) -> Read:
     reads = []
     for angle in angles_of(core, level):
         strip = cut(picture.pixels, core, angle)
-        reads.append(Read(core, strip, rapid.recognise(strip)))
+        guess = rapid.recognise(strip)
+        is_turned = abs(apart(angle, level)) > 45
+        if is_turned and len(guess.text) < 3 and len(SQUARE.findall(guess.text)) < 2:
+            guess = guess._replace(score=0)  # The network reads a lying letter as readily as an upright one.
+        reads.append(Read(core, strip, guess))
         if reads[-1].guess.score >= CLEARLY:
             break
     return max(reads, key=lambda each: each.guess.score)
