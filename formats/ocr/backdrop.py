@@ -38,7 +38,7 @@ def backdrop_of(document: Document, page: Page, scan: Scan, gone: Collection[Mar
         bare = scan.without(gone)
         pixels = np.full_like(bare, 255)  # What the patches leave out packs to nothing.
         for box in patches:
-            at = Window(0, 0, 0, width, height).index(box.grown(16, 16))
+            at = Window(0, 0, 0, width, height).slices(box.grown(16, 16))
             pixels[at] = bare[at]
         image = pack(document.objects, bounds.cut(pixels))
         resources.XObject = copy_of(resources.XObject)

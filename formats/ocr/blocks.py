@@ -105,7 +105,7 @@ def flush_edges(edges: dict[int, float], size: float) -> dict[int, float]:
         key = key if abs(key - edge) < 2 * FLUSH * size else edge
         groups[key].append(at)
         latest.append((key, edge))
-    flush = {}
+    flush: dict[int, float] = {}
     for group in groups.values():
         flush |= dict.fromkeys(group, weighted_median((edges[at], 1) for at in group))
     return flush

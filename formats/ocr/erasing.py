@@ -21,12 +21,12 @@ def erase_words(view: Pixels, strokes: Strokes, numbers: Iterable[int]) -> None:
     window, em = strokes.window, strokes.line.size
     zone = np.zeros_like(strokes.letters)
     for number in numbers:
-        zone[window.index(strokes.zone(number))] = 1
+        zone[window.slices(strokes.zone(number))] = 1
     own = strokes.letters & zone
     own &= 1 - _strays(strokes, zone)
     halo = _disc(HALO * em + 1.5)
     others = strokes.marked & (1 - own)
-    gone = cv2.dilate(own, halo) & (1 - cv2.dilate(others, square(3))) | own
+    gone = cv2.max(cv2.subtract(cv2.dilate(own, halo), cv2.dilate(others, square(3))), own)
     _restore(view, window, gone, cv2.dilate(strokes.marked, halo), em)
 
 
@@ -34,7 +34,7 @@ def erase_box(view: Pixels, box: Box, margin: float) -> None:
     """Everything in it: a rule, or a figure."""
     window = Window.around(box.grown(3 * margin, 3 * margin), 0)
     gone = np.zeros((window.height, window.width), np.uint8)
-    gone[window.index(box.grown(margin / 2, margin / 2))] = 1
+    gone[window.slices(box.grown(margin / 2, margin / 2))] = 1
     pixels = window.cut(view)
     pixels[...] = np.median(pixels[gone == 0], axis=0)
     window.paste(view, pixels, gone)
@@ -45,7 +45,7 @@ def _strays(strokes: Strokes, zone: Pixels) -> Any:
     count, labels = cv2.connectedComponents(strokes.letters)
     core = np.zeros_like(zone)
     for word in strokes.line.words:
-        core[strokes.window.index(word.box)] = 1
+        core[strokes.window.slices(word.box)] = 1
     inked = strokes.letters.view(bool)
     blots = labels[inked]
     outside, within = (np.bincount(blots, part[inked], count) for part in (1 - zone, core))
@@ -83,7 +83,7 @@ def _paper_or_picture(pixels: Pixels, known: Any, unknown: Any, em: float) -> An
 def _is_even(apart: Any, known: Any, em: float) -> bool:
     """A blur would smear the edge of a highlight or of a cell."""
     far = (apart.max(axis=2) if apart.ndim == 3 else apart) > 3 * GRAIN
-    return np.count_nonzero(far & known) < 0.05 * em * em
+    return int(np.count_nonzero(far & known)) < 0.05 * em * em
 
 
 def _blur_of_known(pixels: Pixels, known: Any, size: tuple[int, int], em: float) -> Any:

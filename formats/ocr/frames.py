@@ -65,7 +65,7 @@ class Frame:
 
 def list_frames(file: Path | bytes, limits: Limits) -> list[Frame]:
     """Only a TIFF has pages. Other files' further frames are animations, previews or depth maps."""
-    frames = []
+    frames: list[Frame] = []
     with _opened(file) as image:
         kind = "JPEG" if image.format == "MPO" else str(image.format)
         count = getattr(image, "n_frames", 1) if kind == "TIFF" else 1
@@ -75,7 +75,7 @@ def list_frames(file: Path | bytes, limits: Limits) -> list[Frame]:
             limits.check_pixels(image.width * image.height)
             if frames and getattr(image, "tag_v2", {}).get(NEW_SUBFILE_TYPE, 0) & THUMBNAIL_OR_MASK:
                 continue
-            # A PNG would be decoded to find any EXIF after its pixels. Pillow has already turned a TIFF's size.
+            # A PNG would be decoded to look for EXIF. Pillow has already turned a TIFF's size.
             known = kind != "PNG" or "exif" in image.info
             sideways = known and image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
             size = image.size[::-1] if sideways and kind != "TIFF" else image.size

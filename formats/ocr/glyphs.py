@@ -138,7 +138,7 @@ def _from_left_to_right(text: str) -> list[str]:
 
 def _trace(strokes: Strokes, number: int, to_frame: Matrix) -> str:
     window = strokes.window
-    rows, columns = window.index(strokes.line.words[number].box.grown(1, 1))
+    rows, columns = window.slices(strokes.line.words[number].box.grown(1, 1))
     zoom = max(1, round(TRACED_EM / strokes.line.size))
     depth = cv2.resize(strokes.depth[rows, columns], None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
     inked = np.greater(depth, 0.42 * strokes.words[number].contrast).view(np.uint8)

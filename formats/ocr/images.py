@@ -13,7 +13,8 @@ from PIL import Image, TiffImagePlugin
 from formats.ocr.reading.model import Pixels
 
 JPEG_QUALITY = 85
-FLAT_SHARE = 0.8  # With so many pixels like their neighbours, lossless packing is the smaller too.
+FLAT_SHARE = 0.8  # With so many pixels like their neighbours, lossless packing may be as small.
+SMALL_ENOUGH = 50_000  # bytes
 STRIP_OFFSETS, ROWS_PER_STRIP, STRIP_BYTE_COUNTS = 273, 278, 279
 PNG_PREDICTORS = 15
 
@@ -28,11 +29,12 @@ def pack(document: pikepdf.Pdf, pixels: Pixels, bilevel: bool = False) -> pikepd
     if bilevel:
         fax = Dictionary(K=-1, Columns=width, Rows=height, BlackIs1=True)
         return _image(document, _fax(pixels), (width, height), 1, 1, Name.CCITTFaxDecode, fax)
-    sample = pixels[::4]
-    if np.mean(sample[:, 1:] == sample[:, :-1]) > FLAT_SHARE or width == 1:
-        rows = Dictionary(Predictor=PNG_PREDICTORS, Colors=colours, Columns=width)
-        return _image(document, _png_data(pixels), (width, height), colours, 8, Name.FlateDecode, rows)
     Image.fromarray(pixels).save(file := BytesIO(), "JPEG", quality=JPEG_QUALITY)
+    sample = pixels[::4]
+    is_flat = np.mean(sample == np.roll(sample, 1, axis=1)) > FLAT_SHARE
+    if is_flat and len(lossless := _png_data(pixels)) < 1.5 * file.tell() + SMALL_ENOUGH:
+        rows = Dictionary(Predictor=PNG_PREDICTORS, Colors=colours, Columns=width)
+        return _image(document, lossless, (width, height), colours, 8, Name.FlateDecode, rows)
     return pack_jpeg(document, file.getvalue())
 
 

@@ -131,7 +131,7 @@ def _slants(strokes: Strokes) -> list[float]:
     line, window = strokes.line, strokes.window
     if not SLANTABLE.search(line.text) or line.vertical:
         return [-1.0] * len(line.words)
-    rows = window.index(line.box)[0]
+    rows = window.slices(line.box)[0]
     depth = strokes.depth[rows]
     sharpness = []
     for slant in (0, SLANT):
@@ -140,7 +140,7 @@ def _slants(strokes: Strokes) -> list[float]:
         sharpness.append(columns**2)
     slants = []
     for word in line.words:
-        upright, leant = (one[window.index(word.box)[1]].sum() + 1 for one in sharpness)
+        upright, leant = (one[window.slices(word.box)[1]].sum() + 1 for one in sharpness)
         gain = float(np.log(leant / upright / SLANT_GAIN).clip(-0.12, 0.12))
         slants.append(-1.0 if UNSPACED.match(word.text) else gain * len(SLANTABLE.findall(word.text)))
     return slants

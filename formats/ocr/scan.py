@@ -50,7 +50,7 @@ class Scan:
         (height, width), (rows, columns) = original.shape[:2], self.sheet.shape[:2]
         view = view_of(resized(original, columns, rows), self.reading)
         bare = self.without(marks, view)
-        changed = cv2.absdiff(bare, view)
+        changed: Any = cv2.absdiff(bare, view)
         changed = np.where(changed.max(axis=2) if changed.ndim == 3 else changed, np.uint8(255), np.uint8(0))
         to_view = multiply((columns / width, 0, 0, rows / height, 0, 0), invert(self.reading.view_to_picture))
         bare, changed = (resampled(one, to_view, width, height) for one in (bare, changed))

@@ -38,7 +38,7 @@ class Window(NamedTuple):
     def box(self) -> Box:
         return Box(self.x, self.y, self.x + self.width, self.y + self.height)
 
-    def index(self, box: Box) -> tuple[slice, slice]:
+    def slices(self, box: Box) -> tuple[slice, slice]:
         x0, y0, x1, y1 = (
             round(edge - origin) for edge, origin in zip(box, (self.x, self.y) * 2, strict=True)
         )
@@ -92,7 +92,7 @@ class Strokes:
 
     def coverage(self, number: int) -> NDArray[np.float32]:
         """The word's box, from 0 for paper to 1 for ink."""
-        depth = self.depth[self.window.index(self.line.words[number].box)]
+        depth = self.depth[self.window.slices(self.line.words[number].box)]
         return np.minimum(depth * np.float32(1 / self.words[number].contrast), 1)
 
 
@@ -102,10 +102,10 @@ def find_strokes(view: Pixels, line: Line) -> Strokes:
     pixels = window.cut(view)
     grey = _ink_upwards(pixels, window, line)
     depth: Any = cv2.morphologyEx(grey, cv2.MORPH_TOPHAT, square(THICKEST_STROKE * em + 2))
-    inside = depth[window.index(line.box)]
+    inside = depth[window.slices(line.box)]
     # Grain and texture stand out a little everywhere.
-    depth = cv2.subtract(depth, (quantile(inside, 0.3),))
-    marked: Any = np.greater(depth, max(6, FAINTEST * quantile(depth[window.index(line.box)], 0.97))).view(
+    depth = cv2.subtract(depth, np.full_like(depth, quantile(inside, 0.3)))
+    marked: Any = np.greater(depth, max(6, FAINTEST * quantile(depth[window.slices(line.box)], 0.97))).view(
         np.uint8
     )
     rules = _find_rules(marked, window, line)
@@ -129,9 +129,9 @@ def quantile(values: Pixels, share: float, mask: Pixels | None = None) -> float:
 def _ink_upwards(pixels: Pixels, window: Window, line: Line) -> Any:
     """Grey in which ink is brighter than paper, whatever their colours."""
     channels = pixels.reshape(*pixels.shape[:2], -1)
-    rows, columns = window.index(line.box)
+    rows, columns = window.slices(line.box)
     inside = channels[rows, columns][::2, ::2].reshape(-1, channels.shape[2])
-    rows, columns = window.index(line.box.grown(1, 1 + 0.05 * line.size))
+    rows, columns = window.slices(line.box.grown(1, 1 + 0.05 * line.size))
     rim = np.concatenate([channels[rows, columns][0], channels[rows, columns][-1]])
     # Paper is what is most common both among the letters and just outside them.
     paper = np.median(np.concatenate([inside[:: max(1, len(inside) // len(rim))], rim]), axis=0)
@@ -143,9 +143,9 @@ def _ink_upwards(pixels: Pixels, window: Window, line: Line) -> Any:
 
 def _find_rules(marked: Pixels, window: Window, line: Line) -> Any:
     em = line.size
-    level = cv2.morphologyEx(marked, cv2.MORPH_OPEN, np.ones((1, int(LEVEL_RULE * em) | 1), np.uint8))
+    level: Any = cv2.morphologyEx(marked, cv2.MORPH_OPEN, np.ones((1, int(LEVEL_RULE * em) | 1), np.uint8))
     # Serifs, and Arabic and Hindi letters, join up too, but they end with the line.
-    among_letters = level[window.index(Box(0, line.baseline - 0.85 * em, 0, line.baseline + 0.04 * em))[0]]
+    among_letters = level[window.slices(Box(0, line.baseline - 0.85 * em, 0, line.baseline + 0.04 * em))[0]]
     among_letters &= among_letters[:, :1] & among_letters[:, -1:]
     tall = np.ones((int(max(UPRIGHT_RULE * em, line.box.height + 0.25 * em)) | 1, 1), np.uint8)
     upright = cv2.morphologyEx(marked, cv2.MORPH_OPEN, tall, borderType=cv2.BORDER_CONSTANT, borderValue=(0,))
@@ -153,14 +153,14 @@ def _find_rules(marked: Pixels, window: Window, line: Line) -> Any:
 
 
 def _measure_word(strokes: Strokes, pixels: Pixels, box: Box) -> WordInk:
-    at = strokes.window.index(box)
+    at = strokes.window.slices(box)
     depth, letters = strokes.depth[at], strokes.letters[at]
     contrast = max(1.0, quantile(depth, 0.85, letters))
     colour = cv2.mean(pixels[at], (depth >= contrast).view(np.uint8))
     paper = cv2.mean(pixels[at], (depth <= 0.15 * contrast).view(np.uint8))
     mass = cv2.sumElems(np.minimum(depth, np.uint8(contrast)))[0] / contrast
-    colour, paper = (tuple(one[:3]) if pixels.ndim == 3 else (one[0],) * 3 for one in (colour, paper))
-    return WordInk(colour, paper, contrast, mass)
+    channels = (0, 1, 2) if pixels.ndim == 3 else (0, 0, 0)
+    return WordInk(tuple(colour[c] for c in channels), tuple(paper[c] for c in channels), contrast, mass)
 
 
 def _spare_stamps(strokes: Strokes, pixels: Pixels) -> None:

@@ -1,6 +1,6 @@
 """Extracting the passages of an Office file, and rebuilding it with their translations."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
@@ -17,6 +17,7 @@ from formats.ooxml.package import Package, open_package
 from formats.ooxml.parts import deck_parts, document_parts
 from formats.ooxml.passages import find_passages, write_passages
 from formats.ooxml.passwords import decrypt, save_encrypted
+from formats.ooxml.pictures import add_pictures, write_pictures
 from formats.ooxml.recognition import OTHER_OFFICE_FILE, find_main_part, is_encrypted_package
 from formats.ooxml.slides.finishing import finish_deck
 from formats.ooxml.slots import Edit
@@ -25,6 +26,7 @@ from formats.ooxml.word.bilingual import add_translations
 from formats.ooxml.word.finishing import finish_document, finish_translation
 
 NOT_BILINGUAL = "Decks and workbooks have no bilingual form, so this file holds only the translation."
+NO_PICTURES = "Text in the pictures of a workbook is not translated."
 Rewrite = Callable[[Package, str, Sequence[Passage], Target], tuple[list[Edit], list[str]]]
 
 
@@ -35,6 +37,7 @@ class Application:
     extract: Callable[[Package, str, Limits], Extraction]
     rewrite: Rewrite
     rewrite_bilingually: Rewrite | None = None
+    parts: Callable[[Package, str], Iterable[str]] | None = None  # those whose pictures may be translated
 
 
 class Opened(NamedTuple):
@@ -46,7 +49,12 @@ class Opened(NamedTuple):
 
 def extract(source: Source) -> Extraction:
     with _open(source) as (package, main, application, _):
-        return application.extract(package, main, source.limits)
+        text = application.extract(package, main, source.limits)
+        if not source.pictures:
+            return text
+        if not application.parts:
+            return Extraction(text.passages, [*text.notes, NO_PICTURES])
+        return add_pictures(text, package, application.parts(package, main), source)
 
 
 def rebuild(
@@ -58,7 +66,12 @@ def rebuild(
 ) -> list[str]:
     with _open(source) as (package, main, application, password):
         rewrite = application.rewrite if layout == Layout.TRANSLATED else application.rewrite_bilingually
-        edits, notes = (rewrite or application.rewrite)(package, main, passages, find_target(language))
+        typed = [passage for passage in passages if "picture" not in passage.place]
+        edits, notes = (rewrite or application.rewrite)(package, main, typed, find_target(language))
+        if application.parts and (
+            pictured := [passage for passage in passages if "picture" in passage.place]
+        ):
+            notes += write_pictures(package, application.parts(package, main), source, pictured, language)
         notes += finish_charts(package, edits)
         if password:
             package.save(content := BytesIO())
@@ -97,10 +110,12 @@ APPLICATIONS = {
         lambda package, main, limits: find_passages(package, document_parts(package, main)),
         _rewrite_with(write_passages, finish_translation),
         _rewrite_with(add_translations, finish_document),
+        parts=document_parts,
     ),
     "presentation": Application(
         lambda package, main, limits: find_passages(package, deck_parts(package, main, limits)),
         _rewrite_with(write_passages, finish_deck),
+        parts=lambda package, main: deck_parts(package, main, package.limits),
     ),
     "workbook": Application(extract_workbook, rewrite_workbook),
 }

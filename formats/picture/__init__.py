@@ -1,4 +1,4 @@
-"""Scans, photographs and screenshots: read as the pages of a scanned PDF, and written as a PDF or a picture."""
+"""Scans, photographs and screenshots: read as scanned pages, and written as a PDF or a picture."""
 
 from formats.pdf import extract
 from formats.picture.rebuilding import rebuild

@@ -32,8 +32,10 @@ def _lettering(translation: Translation, points: tuple[float, float], size: tupl
     """The translation alone, on nothing."""
     with pikepdf.new() as single:
         target, fonts = single.add_blank_page(page_size=points).obj, EmbeddedFonts(single)
-        painter = Painter(target.Resources, fonts, translation.page.to_view)
+        resources = pikepdf.Dictionary()
+        painter = Painter(resources, fonts, translation.page.to_view)
         target.Contents = single.make_stream(painter.paint(translation.lines))
+        target.Resources = resources
         fonts.finish()
         single.save(file := BytesIO())
     with pymupdf.open("pdf", file) as drawn:

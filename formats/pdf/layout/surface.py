@@ -120,7 +120,7 @@ def draw(drawing: pymupdf.DisplayList, scale: pymupdf.Matrix, text: bool) -> NDA
     else:
         everywhere = mupdf.fz_rect()
         everywhere.x0, everywhere.y0, everywhere.x1, everywhere.y1 = -1e6, -1e6, 1e6, 1e6
-        matrix, culled = mupdf.FzMatrix(*scale), mupdf.vector_fz_rect([everywhere])
+        matrix, culled = mupdf.FzMatrix(scale.a, 0, 0, scale.d, 0, 0), mupdf.vector_fz_rect([everywhere])
         raw = mupdf.fz_new_pixmap_from_display_list_culling_text2(
             drawing.this, matrix, mupdf.fz_device_rgb(), 0, culled
         )

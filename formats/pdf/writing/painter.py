@@ -122,7 +122,8 @@ class Painter:
         font, number = self._fonts.get(face), face.font.get_nominal_glyph(ord(letter))
         squeeze = min(1.1, 1000 * glyph.character.advance / (font.width(number) or 1000))
         placing = _placing(multiply((squeeze, 0, 0, 1, 0, 0), glyph.matrix), to_page)
-        return f"BT {self._name('/Font', font.dictionary)} 1 Tf {placing}<{font.code(number, letter)[0]:04X}>Tj ET"
+        code, _ = font.code(number, letter)
+        return f"BT {self._name('/Font', font.dictionary)} 1 Tf {placing}<{code:04X}>Tj ET"
 
     def _paint(self, paint: Paint, strokes: bool) -> str:
         operators = [self._colour(paint.fill, stroke=False)]
