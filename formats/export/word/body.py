@@ -1,17 +1,17 @@
 """The body of the document, section by section."""
 
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from formats.export.word.flow import Flow, bottom_of, top_of
 from formats.export.word.margins import PageSetup
-from formats.export.word.markup import tag, twips
+from formats.export.word.markup import Paragraph, tag, twips
 from formats.export.word.paragraphs import Room
 from formats.export.word.runs import RunWriter, bookmark_name
 from formats.export.word.sections import Leaf, Section
 from formats.export.word.tables import Grid
-from formats.pdf.geometry import Box
 from formats.pdf.structure.boxes import around, is_prose
-from formats.pdf.structure.model import Columns, Figure, Node, Table, Text, texts_in
+from formats.pdf.structure.figures import is_wrapped
+from formats.pdf.structure.model import Columns, Node, Rule, Table, Text, blocks_in, texts_in
 
 COLUMN_BREAK = tag("r", tag("br", type="column"))
 Spans = list[tuple[float, float]]  # of columns, from the left margin
@@ -26,6 +26,7 @@ class SectionWriter:
         self._spans: Spans = []
         self._backwards = False
         self._opening = True
+        self._left = area.x0
         self._translated = any(t.original for leaf in section.leaves for t in texts_in(leaf.sheet.body))
 
     def write(self, last: bool) -> str:
@@ -43,13 +44,12 @@ class SectionWriter:
 
     def _page(self, leaf: Leaf) -> None:
         flow, sheet = self._flow, leaf.sheet
+        prose = [block for block in blocks_in(sheet.body) if isinstance(block, Text) and len(block.lines) > 2]
         wrapped = [
-            block.box
-            for block in sheet.floating
-            if isinstance(block, Figure) and not block.behind and min(block.box.width, block.box.height) > 24
+            block.box for block in sheet.floating if any(is_wrapped(block.box, text) for text in prose)
         ]
         room = Room(leaf.area.x0, leaf.area.x0 + self._area.width, leaf.held, wrapped)
-        flow.room, flow.placed, nodes = room, [], sheet.body
+        flow.room, flow.placed, nodes, self._left = room, [], sheet.body, room.left
         if not leaf.follows:
             self._set_columns(_spans(nodes[0], room) if nodes else [], nodes[0] if nodes else None)
             flow.y, flow.at_top, flow.new_page = self._area.y0, True, bool(flow.items)
@@ -62,13 +62,18 @@ class SectionWriter:
             flow.y, nodes = table.box.y1, nodes[1:]
         else:
             flow.y = top_of(nodes[0]) - _gap_before(nodes[0])
-        for at, node in enumerate(nodes):
-            self._set_columns(_spans(node, room), node)
-            if self._spans and isinstance(node, Columns):
-                self._newspaper(node, leaf, room, at == len(nodes) - 1)
-            else:
-                flow.add([node])
-        if not flow.placed and (not nodes and not leaf.follows or sheet.index in self._linked):
+        # LibreOffice cannot set footnotes in a section that has columns.
+        typed = sheet.footnotes if any(_spans(node, room) for node in nodes) else []
+        self._writer.shared.typed_notes.update(typed)
+        for in_columns, group in groupby(nodes, lambda node: bool(_spans(node, room))):
+            stack = list(group)
+            if not in_columns:
+                self._set_columns([], stack[0])
+                self._add_with_notes(stack, typed if stack[-1] is nodes[-1] else [])
+            for node in (node for node in stack if in_columns and isinstance(node, Columns)):
+                self._set_columns(_spans(node, room), node)
+                self._newspaper(node, leaf, room, node is nodes[-1])
+        if not flow.placed and ((not nodes and not leaf.follows) or sheet.index in self._linked):
             flow.carrier()
         self._decorate(leaf)
 
@@ -79,9 +84,6 @@ class SectionWriter:
             number = next(self._writer.shared.package.ids)
             start = tag("bookmarkStart", id=number, name=bookmark_name(sheet.index))
             flow.placed[0].paragraph.anchored.append(start + tag("bookmarkEnd", id=number))
-        if sheet.backdrop:
-            page = Box(0, 0, sheet.width, sheet.height)
-            flow.anchor(self._writer.drawings.picture(sheet.backdrop, page), "behind", on_page=True)
         for block in sheet.floating:
             flow.float(block, on_page=leaf.held)
 
@@ -110,6 +112,38 @@ class SectionWriter:
             ),
         )
 
+    def _add_with_notes(self, nodes: list[Node], notes: list[Text]) -> None:
+        """Notes that are not Word's own footnotes are framed at the foot, so that text can flow past them."""
+        flow = self._flow
+        running_on = next(
+            (
+                at
+                for at, node in enumerate(nodes)
+                if isinstance(node, Text) and node.rest and flow.joined.get(node)
+            ),
+            None,
+        )
+        after = nodes[running_on + 1 :] if running_on is not None else []
+        if after and all(isinstance(node, Text | Rule) for node in after):
+            nodes, notes = nodes[: -len(after)], [*texts_in(after), *notes]
+        flow.add(nodes)
+        if not notes or self._translated or not flow.placed:
+            flow.add(notes)
+            return
+        framed = Flow(self._writer, flow.room, top_of(notes[0]) - 4)
+        framed.add(notes)
+        width, x = twips(flow.room.right - flow.room.left), twips(flow.room.left - self._left)
+        for paragraph in (item for item in framed.items if isinstance(item, Paragraph)):
+            paragraph.frame = tag(
+                "framePr", w=width, wrap="around", vAnchor="margin", hAnchor="margin", x=x, yAlign="bottom"
+            )
+        middle = (self._area.y0 + framed.y) / 2  # It is tied to a paragraph that is sure to be on this page.
+        beside = [placed for placed in flow.placed if placed.room == flow.room] or flow.placed
+        host = min(beside[:-1] or beside, key=lambda placed: abs(placed.top - middle)).paragraph
+        at = next(at for at in reversed(range(len(flow.items))) if flow.items[at] is host)
+        flow.items[at:at] = framed.items
+        flow.y = framed.y
+
     def _newspaper(self, node: Columns, leaf: Leaf, room: Room, ends_page: bool) -> None:
         flow = self._flow
         top, bottom = flow.y, bottom_of(node)
@@ -124,7 +158,10 @@ class SectionWriter:
                     flow.y = top + 1
                 else:
                     flow.y = top_of(column[0]) - _gap_before(column[0])
-            flow.add(column)
+            notes = [
+                note for note in leaf.sheet.footnotes if _column_of(note, self._spans, room) == (left, right)
+            ]
+            self._add_with_notes(column, notes if ends_page else [])
         flow.room, flow.y = room, bottom
 
 
@@ -161,6 +198,10 @@ def _spans(node: Node, room: Room) -> Spans:
     ]
     running = min(prose) >= 4 or (max(prose) >= 15 and not room.held)
     return spans if inside and running and gutter > 4 else []
+
+
+def _column_of(note: Text, spans: Spans, room: Room) -> tuple[float, float]:
+    return min(spans, key=lambda span: abs(room.left + span[0] - note.box.x0))
 
 
 def _columns(spans: Spans) -> str:

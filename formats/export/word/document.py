@@ -13,7 +13,7 @@ from formats.export.word.markup import Paragraph, tag
 from formats.export.word.package import Package
 from formats.export.word.paragraphs import Room, write_text
 from formats.export.word.runs import RunWriter, Shared
-from formats.export.word.sections import is_held, plan_sections
+from formats.export.word.sections import plan_sections
 from formats.export.word.styles import Styles
 from formats.pdf.structure.model import Sheet, Text, texts_in
 from formats.pdf.structure.reading import read_structure
@@ -64,7 +64,7 @@ def _texts(sheet: Sheet) -> Iterator[Text]:
 
 def _in_both_languages(sheet: Sheet) -> list[Sheet]:
     """A designed page has no room for two languages, so it comes twice."""
-    if not is_held(sheet) or not any(text.original for text in _texts(sheet)):
+    if not sheet.designed or not any(text.original for text in _texts(sheet)):
         return [sheet]
     source = deepcopy(sheet)
     for text in _texts(source):

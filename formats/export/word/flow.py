@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from formats.export.word.drawings import Graphic, Wrap
 from formats.export.word.fitting import Fit, fit_source, fit_translation
-from formats.export.word.labels import write_figure, write_label
+from formats.export.word.labels import FLOWS, write_figure, write_label
 from formats.export.word.markup import HAIR, Paragraph, border, tag, twips
-from formats.export.word.paragraphs import Room, extent, pitch_of, write_text
+from formats.export.word.paragraphs import TIGHTEST, Room, extent, pitch_of, write_text
 from formats.export.word.runs import RunWriter
 from formats.export.word.tables import Grid, side_by_side, turn_of, write_table
 from formats.pdf.geometry import Box, view_to_frame
@@ -31,7 +31,7 @@ class Flow:
         self.placed: list[Placed] = []
         self.joined: Mapping[Text, list[Text]] = {}  # A later part has no parts: the first has them all.
         self.at_top = True  # of a page, a column or a cell
-        self.new_page = False
+        self.new_page = self._in_cell = False
 
     def add(self, nodes: Iterable[Node]) -> None:
         for node in nodes:
@@ -75,7 +75,7 @@ class Flow:
         if self.items or self.new_page or box.y0 - self.y > 2:
             self.last_paragraph().after += max(0, box.y0 - self.y)
         self.items.append(grid)
-        self.y, self.at_top = max(self.y, box.y0) + box.height, False
+        self.y, self.at_top = max(self.y, box.y0) + grid.height, False
 
     def table(self, table: Table, mirrors: bool = True) -> Grid:
         texts = list(texts_in([table]))
@@ -92,14 +92,20 @@ class Flow:
             graphic = write_label(self.writer, block)
         elif isinstance(block, Figure):
             graphic = write_figure(self.writer, block)
-            wrap = "square" if block.box in self.room.obstacles else "over" if block.labels else "behind"
+            wrap = "over" if block.labels else "behind"
         elif isinstance(block, Table):
             content = f"{self._fresh(block.box).table(block)}{Paragraph()}"
             box = block.box._replace(x1=block.box.x1 + 2, y1=block.box.y1 + 8)
             graphic = self.writer.drawings.text_box(content, box, box, "horz", 0)
         else:
             return
-        self.anchor(graphic, wrap, on_page)
+        self.anchor(graphic, "square" if block.box in self.room.obstacles else wrap, on_page)
+        self._float_turned(block, on_page)
+
+    def _float_turned(self, block: Block, on_page: bool) -> None:
+        for label in block.labels if isinstance(block, Figure) else ():
+            if label.angle in FLOWS:
+                self.float(label, on_page)
 
     def anchor(self, graphic: Graphic, wrap: Wrap, on_page: bool) -> None:
         box = graphic.box
@@ -111,7 +117,7 @@ class Flow:
             return beside, placed.top > box.y0 + 3, abs(box.y0 - placed.top)
 
         paragraph, top, room = (
-            self.placed[0] if on_page and wrap == "behind" else min(self.placed, key=remoteness)
+            self.placed[0] if on_page and wrap != "over" else min(self.placed, key=remoteness)
         )
         x, y = (box.x0, box.y0) if on_page else (box.x0 - room.left, box.y0 - top)
         paragraph.anchored.append(self.writer.drawings.floating(graphic, x, y, wrap, on_page))
@@ -122,7 +128,9 @@ class Flow:
         return "".join(map(str, self.items))
 
     def _fresh(self, box: Box) -> "Flow":
-        return Flow(self.writer, Room(box.x0, box.x1, self.room.held), box.y0, self._style)
+        flow = Flow(self.writer, Room(box.x0, box.x1, self.room.held), box.y0, self._style)
+        flow._in_cell = True
+        return flow
 
     def _text(self, text: Text) -> None:
         top, bottom = extent(text)
@@ -130,6 +138,7 @@ class Flow:
             self.y, self.at_top = bottom, False
             return
         first, *others = write_text(self.writer, parts, self.room, self._style)
+        first.lets_go = text.role == "heading" and (self.room.held or self._in_cell)
         self.put(first, top, bottom)
         self.items += others
 
@@ -149,6 +158,7 @@ class Flow:
         elif abs(box.centre - (room.left + room.right) / 2) < 2 and box.width < room.right - room.left - 2:
             paragraph.start, paragraph.align = 0, "center"
         self.put(paragraph, box.y0, box.y1)
+        self._float_turned(figure, on_page=False)
         if writer.shared.bilingual and not room.held and any(label.original for label in figure.labels):
             source = replace(figure, labels=[untranslated(label) for label in figure.labels])
             self.items.append(replace(paragraph, before=0, new_page=False, anchored=[]))
@@ -211,24 +221,21 @@ class Flow:
             paragraph.start, paragraph.end = texts[0].box.x0 - room.left, min(0, room.right - last.box.x1)
         self.put(paragraph, *extent(main))
 
-    def _cell(self, cell: Cell, room: Box) -> str:
+    def _cell(self, cell: Cell, room: Box) -> tuple[str, float]:
         room = room.through(view_to_frame(turn_of(cell)))
         flow = self._fresh(room)
         flow.add(sorted(cell.content, key=top_of) if turn_of(cell) else cell.content)
-        first, last = (flow.items[0], flow.items[-1]) if flow.items else (None, None)
-        if (over := flow.y - room.y1) > 0 and isinstance(first, Paragraph):  # It would make its row taller.
-            over, first.before = over - first.before, max(0, first.before - over)
-            if (
-                over > 0
-                and isinstance(last, Paragraph)
-                and last.line
-                and isinstance(text := cell.content[-1], Text)
-            ):
-                last.line = max(last.line - over / len(text.lines), min(last.line, 0.95 * text.font.size))
-        if not flow.items and room.height > 8:  # It is ready to be typed in.
-            size = min(self.writer.shared.styles.font("").size, 0.6 * room.height)
-            return str(Paragraph(line=min(1.2 * size, room.height - 1), mark=tag("sz", val=round(2 * size))))
-        return str(flow)
+        if not flow.items:  # It is ready to be typed in.
+            size = max(1, min(self.writer.shared.styles.font("").size, 0.6 * room.height))
+            return str(Paragraph(line=1.2 * size, mark=tag("sz", val=round(2 * size)))), room.y0
+        first, last, text = flow.items[0], flow.items[-1], cell.content[-1]
+        if flow.y > room.y1 and isinstance(first, Paragraph):  # It would make its row taller.
+            lift = min(flow.y - room.y1, first.before)
+            first.before, flow.y = first.before - lift, flow.y - lift
+        if flow.y > room.y1 and isinstance(last, Paragraph) and last.line and isinstance(text, Text):
+            closer = max(0, min((flow.y - room.y1) / len(text.lines), last.line - TIGHTEST * text.font.size))
+            last.line, flow.y = last.line - closer, flow.y - closer * len(text.lines)
+        return str(flow), flow.y
 
 
 def top_of(node: Node) -> float:

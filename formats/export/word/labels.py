@@ -25,10 +25,11 @@ def write_label(writer: RunWriter, text: Text, origin: Box | None = None) -> Gra
 
 
 def write_figure(writer: RunWriter, figure: Figure) -> Graphic:
-    """Its labels are grouped with it, so that they move as one."""
+    """Its labels are grouped with it, so that they move as one. LibreOffice would level those on their side."""
     assert figure.image
     picture = writer.drawings.picture(figure.image, figure.box, description=figure.formula)
-    if figure.formula or not figure.labels:
+    level = [label for label in figure.labels if label.angle not in FLOWS]
+    if figure.formula or not level:
         return picture
-    labels = [write_label(writer, label, figure.box) for label in figure.labels]
+    labels = [write_label(writer, label, figure.box) for label in level]
     return writer.drawings.group([picture, *labels], figure.box)

@@ -5,11 +5,12 @@ from formats.export.word.markup import tag, twips
 from formats.export.word.paragraphs import Room
 from formats.export.word.runs import RunWriter, Shared
 from formats.export.word.sections import Leaf, Section, running_heads
+from formats.pdf.geometry import Box
 from formats.pdf.structure.arrangement import Arranger
 from formats.pdf.structure.model import Block, Figure, Node, texts_in
 
 EDGE = 12  # points from the paper's edge to an empty header
-SLACK = 5  # below the lowest line of pages that flow
+SLACK = 16  # below the lowest line of pages that flow
 
 
 class PageSetup:
@@ -40,8 +41,10 @@ class PageSetup:
         )
         ceiling = min((top_of(nodes[0]) for nodes, _ in feet.values() if nodes), default=self._foot - 2)
         flows = any(leaf.follows for leaf in section.leaves)
-        floor = area.y1 + SLACK if flows else max(area.y1 + 4 * SLACK, sheet.height - max(area.y0, 36))
-        self._bottom = max(area.y1, min(floor, ceiling))
+        floor = (
+            area.y1 + _slack(section) if flows else max(area.y1 + 2 * SLACK, sheet.height - max(area.y0, 36))
+        )
+        self._bottom = max(area.y1, ceiling if first.held else min(floor, ceiling))
         self._references = "".join(
             [self._part("header", kind, leaves[kind], *heads[kind]) for kind in leaves]
             + [self._part("footer", kind, leaves[kind], *feet[kind]) for kind in leaves]
@@ -77,10 +80,24 @@ class PageSetup:
         flow.add(nodes)
         if name == "footer" and nodes:
             flow.last_paragraph().after = self._foot - flow.y
+        if name == "header" and (
+            backdrop := leaf.sheet.backdrop
+        ):  # There it is under all else, and out of the way.
+            floating = [Figure(Box(0, 0, backdrop.width, backdrop.height), backdrop), *floating]
         for block in floating:
             flow.float(block, on_page=True)
         story.fill("hdr" if name == "header" else "ftr", str(flow))
         return f'<w:{name}Reference w:type="{kind}" r:id="{reference}"/>'
+
+
+def _slack(section: Section) -> float:
+    """Text gains that much on each page, and must not gain the whole of the last page that it flows to."""
+    slack, pages = float(SLACK), 0
+    for leaf, following in zip(section.leaves, [*section.leaves[1:], None], strict=True):
+        pages = pages + 1 if leaf.follows else 0
+        if pages and not (following and following.follows):
+            slack = min(slack, 0.5 * leaf.content.height / pages)
+    return max(slack, 4)
 
 
 def has_facing_heads(section: Section) -> bool:

@@ -62,8 +62,9 @@ class Paragraph:
     end: float = 0
     first: float = 0
     align: str = ""
-    keep_next: bool = False
+    lets_go: bool = False  # of the next paragraph, though it is a heading
     new_page: bool = False
+    frame: str = ""
     numbering: str = ""
     borders: str = ""
     fill: str = ""
@@ -90,8 +91,9 @@ class Paragraph:
         mark = self.mark or (tag("sz", val=2) if self.line == HAIR else "")
         properties = (
             tag("pStyle", val=self.style) if self.style else "",
-            "<w:keepNext/>" * self.keep_next,
+            tag("keepNext", val=0) * self.lets_go,
             "<w:pageBreakBefore/>" * self.new_page,
+            self.frame,
             self.numbering,
             self.borders and tag("pBdr", self.borders),
             shading(self.fill),

@@ -31,6 +31,7 @@ class Shared:
     bilingual: bool
     lists: Lists = field(default_factory=Lists)
     notes: dict[Text, int] = field(default_factory=dict)  # the footnotes that have been referred to
+    typed_notes: set[Text] = field(default_factory=set)  # those that are set as ordinary paragraphs
 
 
 def bookmark_name(page: int) -> str:
@@ -61,7 +62,7 @@ class RunWriter:
             return self.drawings.inline(graphic, tag("position", val=-round(2 * image.depth)))
         font = run.font if scale == 1 else run.font._replace(size=int(2 * run.font.size * scale) / 2)
         properties = self.shared.styles.properties(font, base, stretch, bool(EAST_ASIAN.search(run.text)))
-        if run.note and run.note not in self.shared.notes:
+        if run.note and run.note not in self.shared.notes and run.note not in self.shared.typed_notes:
             number = self.shared.notes[run.note] = len(self.shared.notes) + 1
             reference = tag("footnoteReference", customMarkFollows=1, id=number)
             return _run(NOTE_STYLE + properties, reference + _text(run.text.strip()))

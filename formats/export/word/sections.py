@@ -12,7 +12,6 @@ from formats.pdf.structure.model import Figure, Sheet, Table, Text, blocks_in, t
 SAME_WIDTH = 14  # points
 MARGIN = 72  # of a page that has nothing to measure
 NEARLY_FULL = 0.07  # of the page's height
-MOST_LOOSE = 6  # floating texts on a page that flows
 
 
 @dataclass(eq=False)
@@ -49,7 +48,7 @@ def running_heads(sheet: Sheet) -> tuple[object, ...]:
 
 
 def plan_sections(sheets: list[Sheet]) -> list[Section]:
-    leaves = [Leaf(sheet, _content(sheet), _content(sheet), is_held(sheet)) for sheet in sheets]
+    leaves = [Leaf(sheet, _content(sheet), _content(sheet), sheet.designed) for sheet in sheets]
     _widen(leaves)
     sections: list[Section] = []
     last = None
@@ -64,16 +63,6 @@ def plan_sections(sheets: list[Sheet]) -> list[Section]:
             sections.append(Section([leaf], restarts=leaf.number != expected))
         last = leaf
     return sections
-
-
-def is_held(sheet: Sheet) -> bool:
-    texts = list(texts_in(sheet.body))
-    slide = sheet.width > sheet.height and bool(texts) and median_high(text.font.size for text in texts) > 15
-    return (
-        bool(sheet.backdrop)
-        or slide
-        or sum(isinstance(b, Text) for b in sheet.floating) > MOST_LOOSE + len(texts) / 2
-    )
 
 
 def _content(sheet: Sheet) -> Box:
@@ -129,10 +118,8 @@ def _belongs(leaf: Leaf, section: Section) -> bool:
         return False
     if abs(leaf.sheet.width - first.sheet.width) + abs(leaf.sheet.height - first.sheet.height) > 8:
         return False
-    if (
-        abs(leaf.area.y0 - first.area.y0) > 30
-        or (leaf.sheet.number is None) != (section.leaves[-1].sheet.number is None)
-        and len(section.leaves) > 1
+    if abs(leaf.area.y0 - first.area.y0) > 30 or (
+        (leaf.sheet.number is None) != (section.leaves[-1].sheet.number is None) and len(section.leaves) > 1
     ):
         return False
     like = section.by_parity.get(leaf.number % 2)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from formats.export.word.markup import border, shading, tag, twips
+from formats.export.word.markup import Paragraph, border, shading, tag, twips
 from formats.pdf.geometry import Box
 from formats.pdf.structure.cells import make_cell
 from formats.pdf.structure.model import Cell, Columns, Table, blocks_in, texts_in
@@ -22,6 +22,7 @@ class Grid:
     table: Table
     head: str
     rows: list[tuple[str, str]]  # properties and cells
+    height: float
     repeated: int = 0  # rows that head each page
 
     def __str__(self) -> str:
@@ -65,8 +66,10 @@ def turn_of(cell: Cell) -> float:
     return angles.pop() if len(angles) == 1 and angles <= DIRECTIONS.keys() else 0.0
 
 
-def write_table(table: Table, left: float, mirrored: bool, fill: Callable[[Cell, Box], str]) -> Grid:
-    """`fill` is given each cell, and the room inside its borders and padding."""
+def write_table(
+    table: Table, left: float, mirrored: bool, fill: Callable[[Cell, Box], tuple[str, float]]
+) -> Grid:
+    """`fill` is given each cell, and the room inside its borders and padding. It tells where it ended."""
     gaps = [min(t.box.x0 - c.box.x0, c.box.x1 - t.box.x1) for c in table.cells for t in texts_in(c.content)]
     padding = min(max(sorted(gaps)[len(gaps) // 10] - 0.5, 0), WIDEST_PADDING) if gaps else 0
     edges = [twips(x - table.xs[0]) for x in table.xs]
@@ -83,20 +86,22 @@ def write_table(table: Table, left: float, mirrored: bool, fill: Callable[[Cell,
     for cell in table.cells:
         for row in range(cell.row, cell.row + cell.rows):
             rows[row].append(cell)
-    written = []
+    written, y = [], table.ys[0]
     for at, cells in enumerate(rows):
         rule = max((cell.borders["top"].width for cell in cells if "top" in cell.borders), default=0)
-        height = table.ys[at + 1] - table.ys[at] - rule
+        height = table.ys[at + 1] - y - rule
         content = ""
         for cell in sorted(cells, key=lambda cell: cell.column):
-            room = cell.box.grown(-padding, 0)._replace(y0=cell.box.y0 + rule)
+            room = cell.box.grown(-padding, 0)._replace(y0=y + rule)
             width = edges[cell.column + cell.columns] - edges[cell.column]
-            inside = fill(cell, room) if cell.row == at else fill(Cell(room, at, cell.column), room)
+            inside, end = fill(cell, room) if cell.row == at else (str(Paragraph()), y)
+            height = max(height, end - y - rule) if cell.rows == 1 and not turn_of(cell) else height
             content += tag("tc", _cell_properties(cell, at, width) + inside)
         exact = any(turn_of(cell) for cell in cells)
         size = tag("trHeight", val=twips(max(height, 1)), hRule="exact" if exact else "atLeast")
         written.append(("<w:cantSplit/>" * (height < UNSPLIT_HEIGHT) + size, content))
-    return Grid(table, head, written)
+        y += height + rule
+    return Grid(table, head, written, y - table.ys[0])
 
 
 def _cell_properties(cell: Cell, row: int, width: int) -> str:

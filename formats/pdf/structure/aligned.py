@@ -1,6 +1,7 @@
 """Tables that show their cells only by how the entries line up."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -16,8 +17,11 @@ SAME_ENDS = 4  # points
 def tabulate(blocks: Sequence[Block], box: Box, rules: Sequence[Box] = ()) -> Table | None:
     """None if they do not fall into rows and columns."""
     widths, heights = [across(block) for block in blocks], [down(block) for block in blocks]
-    rows = _tracks(heights)
-    columns = _join_strays(_tracks(widths), widths, [_span(rows, height) for height in heights])
+    rows = _tracks(sorted(heights, key=_length))
+    in_rows = [_span(rows, height) for height in heights]
+    fullness = Counter(in_rows)
+    fullest_first = sorted(zip(widths, in_rows, strict=True), key=lambda e: (-fullness[e[1]], _length(e[0])))
+    columns = _join_strays(_tracks([width for width, _ in fullest_first]), widths, in_rows)
     if len(rows) < 2 or not 2 <= len(columns) < MOST_COLUMNS:
         return None
     xs = [box.x0, *((a[1] + b[0]) / 2 for a, b in pairwise(columns)), box.x1]
@@ -93,10 +97,14 @@ def _may_be_rows(texts: list[Text], box: Box) -> bool:
     return box.height < 40 or len(apart(texts, down)) == 1 or is_tabular(texts)
 
 
+def _length(extent: Extent) -> float:
+    return extent[1] - extent[0]
+
+
 def _tracks(extents: list[Extent]) -> list[Extent]:
-    """The rows or columns. Short entries found them, so that a long one can span several."""
+    """The rows or columns. The first entries found them, and a later one may span several."""
     tracks: list[Extent] = []
-    for start, end in sorted(extents, key=lambda extent: extent[1] - extent[0]):
+    for start, end in extents:
         span = _span(tracks, (start, end))
         if not span:
             tracks.insert(span.start, (start, end))

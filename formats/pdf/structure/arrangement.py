@@ -16,19 +16,30 @@ DEEPEST = 6
 class Arranger:
     """What fits no order is left in `floating`."""
 
-    def __init__(self) -> None:
+    def __init__(self, floor: float | None = None) -> None:
+        """A designed page has a floor. Its figures float, and so does text that is lower."""
+        self._floor = floor
         self.floating: list[Block] = []
 
     def arrange(self, blocks: Sequence[Block]) -> list[Node]:
         upright = []
         for block in blocks:
-            (self.floating if _floats(block) else upright).append(block)
+            (self.floating if self._floats(block) else upright).append(block)
         for table in (block for block in blocks if isinstance(block, Table)):
             self._arrange_cells(table)
         nodes = self._stack(_join_leaders(self._unwrap(upright)), 0)
         for figure in (block for block in self.floating if isinstance(block, Figure)):
             figure.behind = any(isinstance(text, Text) and lies_under(figure.box, text) for text in blocks)
         return nodes
+
+    def _floats(self, block: Block) -> bool:
+        if isinstance(block, Text):
+            return bool(block.angle) or (self._floor is not None and block.box.y1 > self._floor)
+        return (
+            isinstance(block, Figure)
+            and not block.formula
+            and (self._floor is not None or block.box.width < ICON)
+        )
 
     def _arrange_cells(self, table: Table) -> None:
         for cell in table.cells:
@@ -125,12 +136,6 @@ class Arranger:
         for cell in table.cells:
             cell.content.sort(key=lambda node: node.box.y0)
         return table
-
-
-def _floats(block: Block) -> bool:
-    if isinstance(block, Text):
-        return bool(block.angle)
-    return isinstance(block, Figure) and not block.formula and block.box.width < ICON
 
 
 def _are_stacked(band: list[Block]) -> bool:

@@ -36,6 +36,11 @@ class Artwork:
         self.paper = _commonest(pixels[::16, ::16])
         downwards, sideways = self._steps(pixels[2:], pixels[:-2]), self._steps(pixels[:, 2:], pixels[:, :-2])
         downwards, sideways = np.pad(downwards, ((1, 1), (0, 0))), np.pad(sideways, ((0, 0), (1, 1)))
+        if not scanned:  # Colour that runs off the page ends there.
+            paper = np.array(list(bytes.fromhex(self.paper)))
+            for end in (0, -1):
+                downwards[end] = abs(pixels[end - 1 if end else 1] - paper).max(axis=1) > CONTRAST
+                sideways[:, end] = abs(pixels[:, end - 1 if end else 1] - paper).max(axis=1) > CONTRAST
         self._edges = downwards | sideways
         self._levels = self._lines(downwards, SHORTEST_LEVEL, upright=False)
         self._uprights = self._lines(sideways, SHORTEST_UPRIGHT, upright=True)
@@ -55,6 +60,11 @@ class Artwork:
                 self._segments(mask[window] & own, x, y) if straight else []
                 for mask in (self._levels, self._uprights)
             )
+            sides = [sorted((rule.width, rule.height)) for rule in levels + uprights]
+            if sum(long for short, long in sides if short > 2 * THICKEST) > 0.1 * sum(
+                long for _, long in sides
+            ):
+                straight, levels, uprights = False, [], []  # They slant.
             found.append(Patch(self._box(x, y, width, height, 1.5), bool(straight), levels, uprights))
         return found
 

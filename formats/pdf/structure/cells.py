@@ -29,6 +29,12 @@ def make_table(xs: list[float], ys: list[float], cells: list[Cell]) -> Table:
     return table
 
 
+def explains(table: Table, rules: list[Box]) -> bool:
+    """Whether the rules run between its rows. Those of a diagram do not."""
+    stray = sum(rule.width for rule in rules if all(abs(rule.middle - y) > 4 for y in table.ys))
+    return stray <= 0.3 * sum(rule.width for rule in rules)
+
+
 def paint(table: Table, artwork: Artwork) -> None:
     known = {}
     for cell in table.cells:

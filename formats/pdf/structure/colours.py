@@ -37,7 +37,7 @@ class Colours(dict[Colour, str]):
         if colour.space is None:
             space = DEVICE_SPACES[len(colour.values)]()
         else:
-            written = colour.space.unparse().decode("latin-1")
+            written = colour.space.unparse(resolved=True).decode("latin-1")
             space = mupdf.pdf_load_colorspace(
                 pymupdf.JM_pdf_obj_from_str(pymupdf._as_pdf_document(self._drawn), written)
             )

@@ -26,6 +26,14 @@ def lies_under(box: Box, text: Text) -> bool:
     return sum(area(line.clipped(box)) for line in lines) > 0.4 * sum(map(area, lines))
 
 
+def is_wrapped(box: Box, text: Text) -> bool:
+    """Whether the text's lines give way to it."""
+    overlap = box.clipped(text.box)
+    return min(overlap.width - 15, overlap.height - 3) > 0 and not any(
+        box.grown(-3, -3).meets(line) for line in text.lines
+    )
+
+
 def gather(
     patches: list[Box], rules: list[Box], texts: list[Text], tables: list[Table], body_size: float
 ) -> list[Figure]:
@@ -37,7 +45,11 @@ def gather(
         crossed = any(frame.meets(box) and share_inside(box, frame) < 0.9 for frame in frames)
         return not crossed and not any(box.meets(wall) for wall in walls)
 
-    boxes = [box for box in merge_near(patches, NEAR, is_clear) if max(box.width, box.height) > SPECK]
+    boxes = [
+        box
+        for box in merge_near(patches, NEAR, is_clear)
+        if min(box.width, box.height) > SPECK or max(box.width, box.height) > 2 * NEAR
+    ]
     labels = [text for text in texts if not _is_wall(text, body_size)]
     for _ in range(2):  # Labels and axes may bridge the gap between two parts of a chart.
         grown = [_grow(box, labels, rules, body_size, is_clear) for box in boxes]

@@ -33,9 +33,13 @@ def find_formulas(paragraphs: dict[Text, Paragraph], bars: list[Box]) -> list[tu
         if any(share_inside(seed, box) > 0.9 for seed in seeds):
             parts = [text for text, ink in scraps.items() if share_inside(ink, box) > 0.9]
             scraps = {text: ink for text, ink in scraps.items() if text not in parts}
-            beside = [n for n in numbers if n.box.x0 > box.x1 - 2 and box.y0 < n.box.middle < box.y1]
-            number = [n for n in beside if is_clear(n.box._replace(x0=box.x1, x1=n.box.x0 - 1))][:1]
+            beside = [n for n in numbers if n.box.x1 > box.x1 and box.y0 < n.box.middle < box.y1 + size]
+            number = [
+                n for n in beside if is_clear(n.box._replace(x0=min(box.x1, n.box.x0) - 2, x1=n.box.x0 - 1))
+            ][:1]
             numbers = [text for text in numbers if text not in number]
+            if number and number[0].box.x0 < box.x1 + size:  # There is no room to type it beside.
+                box, parts, number = Box.around([box, number[0].box]), parts + number, []
             if parts:
                 spelt = " ".join(text.marker + text.text for text in parts)
                 found.append((Figure(box, None, number, spelt.strip() or "?"), parts + number))

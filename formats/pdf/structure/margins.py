@@ -12,7 +12,7 @@ from formats.pdf.structure.model import Block, Figure, Rule, Run, Sheet, Table, 
 ZONE = 0.15  # of the page's height
 NUMBER = regex.compile(r"(?<![\d.,])\d{1,4}(?![\d.,]*\d)|^[ivxlIVXL]{1,7}$")
 BARE_NUMBER = regex.compile(
-    r"(page|seite|p\.|第)?[\s\p{Pd}·|(\[]*#[\s\p{Pd}·|)\]]*((of|von|de|/) ?#|页)?", regex.I
+    r"(page|seite|p\.|第|\p{Lu}(?=-))?[\s\p{Pd}·|]*#[\s\p{Pd}·|]*((of|von|de|/) ?#|页)?", regex.I
 )
 ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 

@@ -151,6 +151,7 @@ class Sheet:
     footer: list[Block] = field(default_factory=list)
     footnotes: list[Text] = field(default_factory=list)  # those that a `Run.note` points to
     backdrop: Image | None = None  # the whole page's artwork, less its figures, rules and tables
+    designed: bool = False  # like a slide or a brochure, where things must stay in their places
     number: int | None = None  # as printed
 
     @property

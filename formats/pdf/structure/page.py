@@ -13,7 +13,7 @@ from formats.pdf.layout.model import Page
 from formats.pdf.structure.aligned import find_between_rules, is_tabular, tabulate
 from formats.pdf.structure.artwork import THICKEST, Artwork, Patch, encode
 from formats.pdf.structure.boxes import area, core, holds, is_prose, share_inside
-from formats.pdf.structure.cells import make_cell, paint
+from formats.pdf.structure.cells import explains, make_cell, paint
 from formats.pdf.structure.colours import Colours, distance
 from formats.pdf.structure.figures import gather, is_running_text, lies_under
 from formats.pdf.structure.formulas import find_formulas
@@ -23,6 +23,7 @@ from formats.pdf.structure.texts import Drafter
 
 SURVEY_DPI, FIGURE_DPI, FORMULA_DPI = 144, 200, 300
 MOST_SURVEY_PIXELS = 4e6
+BLEED, SLIDE_SIZE = 4, 15  # points
 SMALLEST_FIGURE = 30  # points; on a backdrop, anything smaller stays in it
 
 
@@ -54,6 +55,14 @@ class PageReader:
         dpi = min(SURVEY_DPI, 72 * (MOST_SURVEY_PIXELS / area(view)) ** 0.5)
         artwork = Artwork(np.array(self._bare.picture(dpi=dpi)), view, self._page.scan is not None)
         patches = self._find_tables(artwork.patches(), artwork)
+        tinted = distance(artwork.paper, WHITE) > (70 if self._page.scan else 4)
+        panels = [patch for patch in patches if self._is_panel(patch, patches)]
+        slide = view.width > view.height and self._size > SLIDE_SIZE
+        if not (tinted or slide) and not any(
+            self._is_ground(patch.box) for patch in patches if patch not in panels
+        ):
+            self._tables += [_make_panel(patch.box, artwork) for patch in panels]
+            patches = [patch for patch in patches if patch not in panels]
         rules = [patch.box for patch in patches if _is_rule(patch)]
         art = [patch.box for patch in patches if not _is_rule(patch)]
         formulas = self._find_formulas(rules)
@@ -61,12 +70,11 @@ class PageReader:
             [b for b in boxes if not any(holds(f.box, b) for f in formulas)] for boxes in (art, rules)
         )
         grounds = [box for box in art if self._is_ground(box)]
-        tinted = distance(artwork.paper, WHITE) > (70 if self._page.scan else 4)
         art = [box for box in art if box not in grounds] + self._whole_pictures()
         figures = gather(art, rules, self._texts, self._tables, self._size)
         rules = [rule for rule in rules if not any(holds(figure.box, rule) for figure in figures)]
         if grounds or tinted:
-            rules = []
+            rules, sheet.designed = [], True
             figures = [
                 f
                 for f in figures
@@ -76,6 +84,12 @@ class PageReader:
                 artwork.erase(table.box)
             if self._pictures:
                 sheet.backdrop = encode(Pillow.fromarray(artwork.pixels), view)
+        inside = view.grown(-BLEED, -BLEED)
+        bleeds = any(f.box.clipped(inside) != f.box and f.box.height > 0.15 * view.height for f in figures)
+        turned = 2 * sum(bool(text.angle) for text in self._texts) > len(self._texts) and all(
+            t.angle or not is_prose(t) for t in self._texts
+        )
+        sheet.designed = sheet.designed or slide or bleeds or turned
         for figure in figures:
             self._claim(figure.labels)
             figure.box = figure.box.clipped(view)
@@ -108,38 +122,43 @@ class PageReader:
 
     def _find_tables(self, patches: list[Patch], artwork: Artwork) -> list[Patch]:
         """Return the patches that are left."""
-        art = [patch.box for patch in patches if not patch.straight]
         frames = sorted((p for p in patches if p.straight and not _is_rule(p)), key=lambda p: area(p.box))
-        used = []
+        used: list[Patch] = []
 
-        def keep(table: Table) -> None:
-            paint(table, artwork)
-            self._tables.append(table)
-            self._claim([text for cell in table.cells for text in cell.texts])
-            used.extend(p for p in patches if p.straight and share_inside(p.box, table.box.grown(3, 3)) > 0.9)
-
-        def holds_art(box: Box) -> bool:
-            return sum(area(other.clipped(box)) for other in art) > 0.25 * area(box)
+        def keep(table: Table | None) -> None:
+            if not table:
+                return
+            own = [p for p in patches if p.straight and share_inside(p.box, table.box.grown(3, 3)) > 0.9]
+            if explains(table, [rule for patch in own if patch not in used for rule in patch.levels]):
+                paint(table, artwork)
+                self._tables.append(table)
+                self._claim([text for cell in table.cells for text in cell.texts])
+                used.extend(own)
 
         for patch in frames:
-            texts = self._inside(patch.box)
-            if texts and (table := find_grid(patch, texts, artwork)):
-                keep(table)
+            if texts := self._inside(patch.box):
+                keep(find_grid(patch, texts, artwork))
         rules = [rule for patch in patches if patch not in used for rule in patch.levels]
-        for table in find_between_rules(rules, self._texts, art + [table.box for table in self._tables]):
+        art = [patch.box for patch in patches if not patch.straight] + [table.box for table in self._tables]
+        for table in find_between_rules(rules, self._texts, art):
             keep(table)
-        for patch in (patch for patch in frames if patch not in used):
-            box, texts = patch.box, self._inside(patch.box)
-            running = any(is_running_text(text, self._size) for text in texts)
-            if len(texts) > 5 and len(patch.levels) > 2 and not holds_art(box) and is_tabular(texts):
-                if table := tabulate(texts, box, patch.levels):
-                    keep(table)
-            elif _is_panel(patch, texts) and (running or (box.width > 200 and not holds_art(box))):
-                xs, ys = [box.x0, box.x1], [box.y0, box.y1]
-                paint(panel := Table(xs, ys, [make_cell(xs, ys, 0, 0)]), artwork)
-                self._tables.append(panel)
-                used.append(patch)
+        for patch in (patch for patch in frames if patch not in used and len(patch.levels) > 2):
+            texts = self._inside(patch.box)
+            if len(texts) > 5 and not _holds_art(patch.box, patches) and is_tabular(texts):
+                keep(tabulate(texts, patch.box, patch.levels))
         return [patch for patch in patches if patch not in used]
+
+    def _is_panel(self, patch: Patch, patches: list[Patch]) -> bool:
+        box = patch.box
+        rim = all(min(abs(rule.centre - box.x0), abs(rule.centre - box.x1)) < 8 for rule in patch.uprights)
+        closed = sum(rule.width for rule in patch.levels) > 1.8 * box.width and len(patch.levels) < 6
+        if not (rim and closed and share_inside(box, self._page.view.grown(-3, -3)) > 0.999):
+            return False
+        texts = self._inside(box)
+        if not texts or any(text.angle or share_inside(core(text), box) < 0.95 for text in texts):
+            return False
+        running = any(is_running_text(text, self._size) for text in texts)
+        return running or (box.width > 200 and not _holds_art(box, patches))
 
     def _find_formulas(self, bars: list[Box]) -> list[Figure]:
         found = find_formulas({text: self._paragraphs[text] for text in self._texts}, bars)
@@ -180,12 +199,15 @@ def _is_rule(patch: Patch) -> bool:
     return patch.straight and patch.box.height < THICKEST and patch.box.width > 3 * THICKEST
 
 
-def _is_panel(patch: Patch, texts: list[Text]) -> bool:
-    box = patch.box
-    rim = all(min(abs(rule.centre - box.x0), abs(rule.centre - box.x1)) < 8 for rule in patch.uprights)
-    closed = sum(rule.width for rule in patch.levels) > 1.8 * box.width
-    fits = all(not text.angle and share_inside(core(text), box) > 0.95 for text in texts)
-    return bool(texts) and rim and closed and fits and len(patch.levels) < 6
+def _holds_art(box: Box, patches: list[Patch]) -> bool:
+    inner = (patch.box for patch in patches if not patch.straight and area(patch.box) < area(box))
+    return sum(area(other.clipped(box)) for other in inner) > 0.25 * area(box)
+
+
+def _make_panel(box: Box, artwork: Artwork) -> Table:
+    xs, ys = [box.x0, box.x1], [box.y0, box.y1]
+    paint(panel := Table(xs, ys, [make_cell(xs, ys, 0, 0)]), artwork)
+    return panel
 
 
 def _stroke(box: Box, artwork: Artwork) -> Stroke:

@@ -16,6 +16,7 @@ from formats.pdf.structure.roles import body_font, set_roles, take_footnotes
 from formats.pdf.structure.texts import Draft
 from formats.pdf.structure.wording import set_wording
 
+FOOT = 20  # points
 UNMATCHED = (
     "Some text is left untranslated, because it is no longer read as it was: {}. Translate the file again."
 )
@@ -41,8 +42,9 @@ def read_structure(source: Source, passages: Sequence[Passage] = (), pictures: b
     body = body_font(sheets)
     part_margins(sheets, body.size)
     for sheet in sheets:
-        take_footnotes(sheet, body)
-        arranger = Arranger()
+        if not sheet.designed:
+            take_footnotes(sheet, body)
+        arranger = Arranger(sheet.height - FOOT if sheet.designed else None)
         sheet.body = arranger.arrange(list(blocks_in(sheet.body)))
         sheet.floating = arranger.floating
     set_roles(sheets, body)

@@ -72,7 +72,7 @@ def set_roles(sheets: list[Sheet], body: Font) -> None:
             elif _is_heading(text, wording, body):
                 text.role = "heading"
                 headings.append((text, f"{text.marker} {wording}".strip()))
-    _rank(headings)
+    _rank(headings, body)
     for sheet in sheets:
         for stack in _stacks(sheet.body):
             _nest_items(stack)
@@ -93,7 +93,11 @@ def _is_heading(text: Text, wording: str, body: Font) -> bool:
         return False
     if font.size > 1.15 * body.size:
         return len(text.lines) <= 5 and not (FULL_STOP.search(wording) and len(wording) > 40)
-    if len(text.lines) > 3 or font.size < 0.9 * body.size or FULL_STOP.search(wording):
+    if (
+        len(text.lines) > 3
+        or font.size < (0.75 if wording.isupper() else 0.9) * body.size
+        or FULL_STOP.search(wording)
+    ):
         return False
     words = [
         run.font for run in source_of(text) if any(map(str.isalpha, run.text)) and run.font.family != "mono"
@@ -114,11 +118,11 @@ def _is_heading(text: Text, wording: str, body: Font) -> bool:
     )
 
 
-def _rank(headings: list[tuple[Text, str]]) -> None:
+def _rank(headings: list[tuple[Text, str]], body: Font) -> None:
     """By their looks, and among those that look alike by the depth of their numbers."""
 
     def look(text: Text) -> tuple[float, bool, bool]:
-        return -round(text.font.size), not text.font.bold, text.font.italic
+        return -round(max(text.font.size, body.size)), not text.font.bold, text.font.italic
 
     def depth(wording: str) -> int:
         number = SECTION_NUMBER.match(wording)
