@@ -27,14 +27,14 @@ def sentences(language: str, count: int) -> list[str]:
         with path.open("rb") as file:
             catalogue = gettext.GNUTranslations(file)._catalog
         found |= dict.fromkeys(text for text in catalogue.values() if not set(text) & set("%<{_\n&"))
-    return [text for text in found if 45 < len(text.encode()) and len(text) < 80][:count]
+    return [text for text in found if len(text.encode()) > 45 and len(text) < 80][:count]
 
 
 def page_of(lines: list[str], family: str) -> Pixels:
     page = pymupdf.open().new_page()
     html = "".join(f'<p dir="auto">{line}</p>' for line in lines)
     page.insert_htmlbox(
-        page.rect + (50, 50, -50, -50), html, css=f"p {{font: {SIZE}px {family}; margin: 6px}}"
+        pymupdf.Rect(50, 50, 545, 800), html, css=f"p {{font: {SIZE}px {family}; margin: 6px}}"
     )
     return rendered(page)
 

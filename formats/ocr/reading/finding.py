@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from formats.ocr.reading import networks
-from formats.ocr.reading.model import Pixels
+from formats.ocr.reading.model import Picture, Pixels
 from formats.ocr.reading.view import resized
 
 FIRST_LOOK = 1_000_000  # pixels: a page at 100 dpi
 LEAST_LOOK = 100_000
-TILE = 1536  # The detector needs about 250 bytes a pixel, so it takes large pictures in parts.
+LOOK_DPI, UNKNOWN_SCALE = 80, 0.28  # the least, for large sheets
+TILE = 1536  # The detector needs hundreds of bytes a pixel, so it takes large pictures in parts.
 OVERLAP = 64
 THIN = 3.0  # A core thinner than this, in the detector's pixels, is print too small for it.
 THICK_ENOUGH = 4.5
@@ -30,29 +31,30 @@ class Core(NamedTuple):
     angle: float  # of its long side, from 0 to 180 degrees clockwise
 
     @property
+    def is_oblong(self) -> bool:
+        """More than a letter or two."""
+        return self.length > 2.5 * self.thickness
+
+    @property
     def is_long(self) -> bool:
         """Enough to show which way it runs."""
         return self.length > 4 * self.thickness
 
 
-def find_cores(pixels: Pixels) -> list[Core]:
+def find_cores(picture: Picture) -> list[Core]:
     """Looks at a small copy first, and again at a larger one if the print is small."""
+    pixels = picture.pixels
     area = pixels.shape[0] * pixels.shape[1]
-    scale = math.sqrt(min(max(area, LEAST_LOOK), FIRST_LOOK) / area)
-    scale = min(scale, 3)
-    while True:
-        cores = _cores_at(pixels, scale)
-        thickness = _usual_thickness(cores) * scale
-        if thickness >= THIN or scale >= 1:
-            return cores
-        if not cores and area * scale**2 > 4 * FIRST_LOOK or not cores and area < 16 * FIRST_LOOK:
-            return cores
-        scale = min(1, scale * (THICK_ENOUGH / thickness if cores else 3))
+    # Cameras and screens claim 72 or 96 dpi whatever they show.
+    by_size = LOOK_DPI / picture.dpi if picture.dpi and picture.dpi >= 150 else UNKNOWN_SCALE
+    scale = max(by_size, min(3, math.sqrt(min(max(area, LEAST_LOOK), FIRST_LOOK) / area)))
+    cores = _cores_at(pixels, scale)
+    if scale < 1 and cores and (thickness := _small_print(cores)) * scale < THIN:
+        return _cores_at(pixels, min(1, THICK_ENOUGH / thickness))
+    return cores
 
 
-def _usual_thickness(cores: list[Core]) -> float:
-    if not cores:
-        return 0
+def _small_print(cores: list[Core]) -> float:
     thicknesses, lengths = [core.thickness for core in cores], [core.length for core in cores]
     return float(np.quantile(thicknesses, 0.3, weights=lengths, method="inverted_cdf"))
 

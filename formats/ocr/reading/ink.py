@@ -1,5 +1,6 @@
 """Telling a strip's letters from its paper, its rules and the lines above and below it."""
 
+from collections.abc import Iterable
 from functools import reduce
 from typing import NamedTuple
 
@@ -24,6 +25,15 @@ class Ink(NamedTuple):
     def runs(self) -> NDArray[np.intp]:
         """(runs, 2): where each stretch of inked columns starts and ends."""
         return np.flatnonzero(np.diff(self.mask.any(axis=0), prepend=False, append=False)).reshape(-1, 2)
+
+    def share_under(self, spans: Iterable[tuple[float, float, float]]) -> float:
+        """How much of the ink these (start, end, confidence) account for."""
+        sureness = np.zeros(self.mask.shape[1])
+        for start, end, confidence in spans:
+            under = sureness[max(0, round(start)) : max(0, round(end))]
+            np.maximum(under, confidence, out=under)
+        inked = self.mask.any(axis=0)
+        return float(sureness[inked].mean()) if inked.any() else 0
 
 
 def find_ink(pixels: Pixels) -> Ink:

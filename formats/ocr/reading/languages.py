@@ -1,6 +1,6 @@
 """Which languages need a Tesseract pack, which pack reads some lines, and what to say if it is missing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -12,35 +12,34 @@ from engine.text.detection import detect_language
 from formats.errors import DocumentRefused
 from formats.ocr.reading import tesseract
 from formats.ocr.reading.strips import Strip
+from formats.ocr.reading.tokens import CLEARLY, READS, READS_WELL
 
-# RapidOCR reads the other languages.
+
+class Pack(NamedTuple):
+    name: str
+    script: str  # as Tesseract calls it
+    telltale: str = ""  # a pattern for what sets the language apart within its script
+    share: float = 0.015  # of the letters, that must match
+
+
+# RapidOCR reads the other languages. scripts/setup installs these.
 PACKS = {
-    "ar": "ara",
-    "el": "ell",
-    "fa": "fas",
-    "he": "heb",
-    "hi": "hin",
-    "ko": "kor",
-    "ru": "rus",
-    "th": "tha",
-    "uk": "ukr",
-    "vi": "vie",
-}
-SCRIPTS = {
-    "Arabic": ("ar", "fa"),
-    "Cyrillic": ("ru", "uk"),
-    "Devanagari": ("hi",),
-    "Greek": ("el",),
-    "Hangul": ("ko",),
-    "Hebrew": ("he",),
-    "Korean": ("ko",),
-    "Thai": ("th",),
+    "ar": Pack("ara", "Arabic"),
+    "el": Pack("ell", "Greek", r"\p{Greek}{3,}", 0.2),
+    "fa": Pack("fas", "Arabic", r"[پچژگ]|\b(?:است|را|در|از|این)\b"),
+    "he": Pack("heb", "Hebrew"),
+    "hi": Pack("hin", "Devanagari"),
+    "ko": Pack("kor", "Korean"),
+    "ru": Pack("rus", "Cyrillic"),
+    "th": Pack("tha", "Thai"),
+    "tr": Pack("tur", "Latin", "[ığİ]"),
+    "uk": Pack("ukr", "Cyrillic", r"(?<=\p{Cyrillic})[ії]", 0.025),
+    "vi": Pack("vie", "Latin", "[đươĐƯƠ]"),
 }
 RAPID_SCRIPTS = {"Latin", "Fraktur", "Common", "Han", "HanS", "HanT", "Japanese", "Hiragana", "Katakana"}
-VIETNAMESE = regex.compile("[đươĐƯƠ]")
 FEWEST_BYTES = 30  # of letters, to tell a language by
-READS, READS_WELL = 0.6, 0.8  # scores
-SURE_OF_SCRIPT = 1.5  # as Tesseract counts it
+TRIED = 5  # lines, with each pack
+SURE_OF_SCRIPT = 3  # as Tesseract counts it
 
 
 class UnreadableLanguage(DocumentRefused):
@@ -62,14 +61,21 @@ def language_of(texts: Sequence[str]) -> str:
         return ""
 
 
-def looks_vietnamese(text: str) -> bool:
-    """RapidOCR drops its doubly accented letters, and is sure of the rest."""
-    return len(VIETNAMESE.findall(text)) > max(1, len(text) / 100)
+def half_read(text: str) -> str:
+    """The language of this text, if RapidOCR knows only some of its letters and is sure of them."""
+    return next((language for language in ("el", "vi", "tr") if _is_telltale(language, text)), "")
+
+
+def packs_for(language: str) -> str:
+    """Names and terms in Latin letters turn up in every script."""
+    pack = PACKS[language]
+    has_english = pack.script != "Latin" and "eng" in tesseract.installed_packs()
+    return pack.name + "+eng" * has_english
 
 
 def require_pack(*languages: str) -> None:
     """Refuses unless one of these languages can be read."""
-    packs = [PACKS[language] for language in languages if language in PACKS]
+    packs = [PACKS[language].name for language in languages if language in PACKS]
     if len(packs) == len(languages) and tesseract.installed_packs().isdisjoint(packs):
         names = " or ".join(LANGUAGES[language].name for language in languages)
         packages = " ".join(f"tesseract-ocr-{pack}" for pack in packs)
@@ -79,49 +85,72 @@ def require_pack(*languages: str) -> None:
         )
 
 
-def find_pack(strips: Sequence[Strip], flipped: Sequence[Strip], hint: str) -> Trial | None:
-    """The language whose pack reads these strips, or else `flipped`, the same ones upside down.
+def pack_for_the_rest(strips: Sequence[Strip], hint: str) -> str:
+    """The language of lines that were left unread among others, if a pack reads them."""
+    best = _best([hint], {False: strips})
+    if best.score < READS_WELL:
+        best = max(best, _best(_written_in(tesseract.find_script(strips)), {False: strips}))
+    return best.language if best.score >= READS else ""
 
-    Those are given if nothing else in the picture has been read, which makes it worth trying every pack.
+
+def pack_for_all(strips: Sequence[Strip], flipped: Sequence[Strip], hint: str, may_refuse: bool) -> Trial:
+    """The pack that best reads these strips, or `flipped`, the same ones upside down.
+
+    It may refuse if none reads them, and they are clearly print in a script that has no pack here.
     """
-    trials = _try([hint], strips, flipped)
-    if not _reads_well(trials):
-        script = tesseract.find_script(strips)
-        trials += _try(SCRIPTS.get(script.name, ()) if script else (), strips, flipped)
-    if flipped and not _reads_well(trials):
-        tried = {trial.language for trial in trials}
-        trials += _try([language for language in PACKS if language not in tried], strips, flipped)
-    return max((trial for trial in trials if trial.score >= READS), default=None)
+    ways = {False: strips, True: flipped}
+    best = _best([hint], ways)
+    if best.score >= READS_WELL:
+        return best
+    if script := tesseract.find_script(strips):
+        best = max(best, _best(_written_in(script), {script.upside_down: ways[script.upside_down]}))
+    if best.score < READS:
+        best = max(best, _best((key for key, pack in PACKS.items() if pack.script != "Latin"), ways))
+    if may_refuse and best.score < READS and len(strips) >= TRIED:
+        _explain(script)
+    return best
 
 
-def explain_unread(strips: Sequence[Strip]) -> None:
-    """Refuses if lines that nothing could read are print in some other script, not scribbles or artwork."""
+def _explain(script: tesseract.Script | None) -> None:
     if "osd" not in tesseract.installed_packs():
         raise UnreadableLanguage(
-            "A picture has text in a script that needs Tesseract. On Debian or Ubuntu, install it with: "
-            "sudo apt-get install tesseract-ocr tesseract-ocr-osd"
+            "A picture has text in a script that only Tesseract can tell. "
+            "On Debian or Ubuntu, install it with: sudo apt-get install tesseract-ocr tesseract-ocr-osd"
         )
-    script = tesseract.find_script(strips)
-    if not script or script.confidence < SURE_OF_SCRIPT or script.name in RAPID_SCRIPTS:
-        return
-    if script.name not in SCRIPTS:
-        raise UnreadableLanguage(
-            f"A picture has text in what seems to be {script.name} script, which Verso does not read. "
-            "Leave those pages out."
-        )
-    require_pack(*SCRIPTS[script.name])
+    if script and script.confidence >= SURE_OF_SCRIPT and script.name not in RAPID_SCRIPTS:
+        if not _written_in(script):
+            raise UnreadableLanguage(
+                f"A picture has text in what seems to be {script.name} script, which Verso does not read. "
+                "Leave those pages out."
+            )
+        require_pack(*_written_in(script))
 
 
-def _try(languages: Sequence[str], strips: Sequence[Strip], flipped: Sequence[Strip]) -> list[Trial]:
-    trials = []
-    for language in languages:
-        if PACKS.get(language) in tesseract.installed_packs():
-            scores = [guess.score for guess in tesseract.recognise([*strips, *flipped], PACKS[language])]
-            trials.append(Trial(fmean(scores[: len(strips)]), language, upside_down=False))
-            if flipped:
-                trials.append(Trial(fmean(scores[len(strips) :]), language, upside_down=True))
-    return trials
+def _written_in(script: tesseract.Script | None) -> list[str]:
+    if not script or script.name in RAPID_SCRIPTS:
+        return []
+    return [key for key, pack in PACKS.items() if pack.script == script.name.replace("Hangul", "Korean")]
 
 
-def _reads_well(trials: list[Trial]) -> bool:
-    return any(trial.score >= READS_WELL for trial in trials)
+def _best(languages: Iterable[str], ways: Mapping[bool, Sequence[Strip]]) -> Trial:
+    """`ways` has the same strips under each of its keys, which say whether they are upside down."""
+    samples = [strips[:: max(1, len(strips) // TRIED)][:TRIED] for strips in ways.values()]
+    count = len(samples[0])
+    best = Trial(0, "", upside_down=False)
+    usable = [key for key in languages if key in PACKS and PACKS[key].name in tesseract.installed_packs()]
+    for language in sorted(usable, key=lambda key: not PACKS[key].telltale):
+        guesses = tesseract.recognise([strip for sample in samples for strip in sample], PACKS[language].name)
+        for index, upside_down in enumerate(ways):
+            own = guesses[index * count : (index + 1) * count]
+            score = fmean(guess.score for guess in own)
+            if PACKS[language].telltale and len(usable) > 1:  # Two packs of one script score much the same.
+                score += 0.1 if _is_telltale(language, " ".join(guess.text for guess in own)) else -0.2
+            best = max(best, Trial(score, language, upside_down))
+        if best.score >= CLEARLY:
+            break
+    return best
+
+
+def _is_telltale(language: str, text: str) -> bool:
+    pack = PACKS[language]
+    return sum(map(len, regex.findall(pack.telltale, text))) > max(1, pack.share * len(text))

@@ -7,6 +7,7 @@ from formats.ocr.reading.metrics import measure
 from formats.ocr.reading.model import Line, Reading, Word
 from formats.ocr.reading.noise import is_noise
 from formats.ocr.reading.orientation import SAME, apart
+from formats.ocr.reading.rapid import stands_in_a_column
 from formats.ocr.reading.strips import Strip
 from formats.ocr.reading.tokens import WIDE, Guess
 from formats.ocr.reading.words import place_words
@@ -15,11 +16,12 @@ from formats.pdf.geometry import Box, invert, multiply, view_to_frame
 COLUMN_GAP, WIDE_COLUMN_GAP = 1.3, 1.7  # ems
 
 
-def lines_of(strip: Strip, guess: Guess, view: Reading, vertical: bool) -> Iterator[Line]:
+def lines_of(strip: Strip, guess: Guess, view: Reading) -> Iterator[Line]:
     words = place_words(guess.tokens, strip.ink)
     if not words:
         return
     angle = strip.angle + view.turn - view.skew
+    vertical = abs(apart(angle, 90)) < 3 * SAME and stands_in_a_column(strip, guess)
     if abs(apart(angle, 0, 90)) < (3 * SAME if vertical else SAME):
         angle -= apart(angle, 0, 90)
     angle = round(angle, 1) % 360
@@ -33,7 +35,7 @@ def lines_of(strip: Strip, guess: Guess, view: Reading, vertical: bool) -> Itera
             Box.of_points([(middle, baseline)], to_frame).y0,
             size * scale,
             angle,
-            vertical=vertical and angle == 90,
+            vertical=vertical,
             noise=is_noise(group, guess.score, strip.ink),
         )
 

@@ -13,6 +13,7 @@ RULES = [
         (r"(?<=\b\d[\dO,.]*)O(?=[O,.]*\d[\dO]*\b)", "0"),  # 2OO9
         (r"\b0(?=\p{Ll}{2,}\b)(?<![\d.,]0)(?!(?:mm|cm|km|kg|mg|ml|ms|px|pt|th|min)\b)", "O"),  # 0ct
         (r"(?<=\b[A-Z]+)l(?=[A-Z]+\b)|(?<=\b[A-Z]{2,})l\b", "I"),  # ElC, APl
+        (r"(?<=\p{Greek})\xb5|\xb5(?=\p{Greek})", "μ"),  # the micro sign
     )
 ]
 AL = regex.compile(r"(?<=(?<!\p{Latin})A)l(?!\p{Latin})")

@@ -17,11 +17,13 @@ HANGUL = regex.compile(r"\p{Hangul}")
 RISES = [
     (regex.compile(letters), rise)
     for letters, rise in (
-        (r"\p{Arabic}", 0.7),
+        (r"\p{Arabic}", 0.65),
         (r"\p{Devanagari}", 0.88),
         (r"ל", 0.75),
         (r"\p{Hebrew}", 0.6),
-        (r"\p{Thai}", 0.8),
+        (r"[\u0e48-\u0e4cโใไ]", 0.88),
+        (r"[\u0e31\u0e34-\u0e37\u0e47ปฝฟ]", 0.78),
+        (r"\p{Thai}", 0.55),
         (r"[À-ÅÈ-ÖÙ-ÝČŘŠŽĆŚŹŻİЁЙЇẤấẦầẨẩẪẫẮắẰằẲẳẴẵẾếỀềỂểỄễỐốỒồỔổỖỗ]", 0.88),
         (r"[bdfhklßбфβδζθλξ(\[)\]/]", ASCENDER),
         (r"[\p{Lu}\d?!%&ijà-öù-ÿ\u0100-\u017f\u1ea0-\u1ef9йёіїά-ίόύώ]", CAPITAL),

@@ -20,7 +20,7 @@ def apart(angle: float, other: float, period: float = 360) -> float:
 
 def main_axis(cores: Sequence[Core]) -> float:
     """The angle, from -45 to 135, along which most of the text lies. Level wins a close contest."""
-    long = [core for core in cores if core.is_long] or [c for c in cores if c.length > 2.5 * c.thickness]
+    long = [core for core in cores if core.is_long] or [core for core in cores if core.is_oblong]
     if not long:
         return 0
     angles = np.array([core.angle for core in long])
@@ -35,7 +35,7 @@ def main_axis(cores: Sequence[Core]) -> float:
 
 
 def exact_skew(pixels: Pixels, level: float) -> float:
-    """The slope, close to that of `level`, at which the picture's edges line up best. Zero if that is as good."""
+    """The slope, near that of `level`, at which the picture's edges line up best. Zero if it is as good."""
     shrink = max(1, max(pixels.shape) / 1200)
     grey = pixels if pixels.ndim == 2 else pixels[..., 1]
     small = resized(grey, *(max(1, round(side / shrink)) for side in grey.shape[::-1]))
@@ -70,7 +70,7 @@ def angles_of(core: Core, level: float) -> list[float]:
     box = Box.of_points(core.outline.tolist(), view_to_frame(level))
     slope = apart(core.angle, level, 90)
     drift = core.length * abs(np.sin(np.radians(slope)))
-    if core.length < 2.5 * core.thickness or drift < (0.25 if core.is_long else 0.6) * core.thickness:
+    if not core.is_oblong or drift < (0.25 if core.is_long else 0.6) * core.thickness:
         slope = 0
     if abs(slope) > 3 * SAME:
         tilt = apart(core.angle, level, 180)

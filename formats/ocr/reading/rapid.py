@@ -27,14 +27,12 @@ def recognise(strip: Strip) -> Guess:
         for character in _characters(strip.body[:, start:end])
     ]
     # A letter that the network does not know is dropped without a sign, so ink is what shows it.
-    sureness = np.zeros(strip.width)
-    for text, x, confidence in characters:
-        if text != " ":
-            reach = WIDE_REACH if WIDE.match(text) else REACH
-            near = sureness[max(0, round(x - reach)) : round(x + reach)]
-            np.maximum(near, confidence, out=near)
-    inked = strip.ink.mask.any(axis=0)
-    return Guess(_tokens(characters), float(sureness[inked].mean()) if inked.any() else 0)
+    spans = (
+        (x - reach, x + reach, confidence)
+        for text, x, confidence in characters
+        if text != " " and (reach := WIDE_REACH if WIDE.match(text) else REACH)
+    )
+    return Guess(_tokens(characters), strip.ink.share_under(spans))
 
 
 def stands_in_a_column(strip: Strip, guess: Guess) -> bool:

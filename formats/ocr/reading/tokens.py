@@ -6,6 +6,7 @@ import regex
 
 SQUARE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\u30fc\u3005]")  # characters that fill an em
 WIDE = regex.compile(rf"{SQUARE.pattern}|[\u3000-\u303f\u30fb\uff00-\uffef]")  # and their punctuation
+READS, READS_WELL, CLEARLY = 0.6, 0.8, 0.9  # scores of a guess
 
 
 class Token(NamedTuple):
