@@ -15,10 +15,10 @@ from formats.ocr.reading.view import resized
 FIRST_LOOK = 1_000_000  # pixels: a page at 100 dpi
 LEAST_LOOK = 100_000
 LOOK_DPI, UNKNOWN_SCALE = 80, 0.28  # the least, for large sheets
-TILE = 1536  # The detector needs hundreds of bytes a pixel, so it takes large pictures in parts.
+TILE = 1344  # The detector needs hundreds of bytes a pixel, so it takes large pictures in parts.
 OVERLAP = 64
 THIN = 3.0  # A core thinner than this, in the detector's pixels, is print too small for it.
-THICK_ENOUGH = 4.5
+THICK_ENOUGH, THICK = 4.5, 40
 EDGE, SURE = 0.25, 0.45  # probabilities: where a core ends, and its least mean
 
 
@@ -50,8 +50,25 @@ def find_cores(picture: Picture) -> list[Core]:
     scale = max(by_size, min(3, math.sqrt(min(max(area, LEAST_LOOK), FIRST_LOOK) / area)))
     cores = _cores_at(pixels, scale)
     if scale < 1 and cores and (thickness := _small_print(cores)) * scale < THIN:
-        return _cores_at(pixels, min(1, THICK_ENOUGH / thickness))
+        scale = min(1, THICK_ENOUGH / thickness)
+        cores = _cores_at(pixels, scale)
+    if any(core.thickness * scale > THICK for core in cores):
+        cores = _with_large_print(cores, _cores_at(pixels, scale / 4), THICK / scale)
     return cores
+
+
+def _with_large_print(cores: list[Core], from_afar: list[Core], thick: float) -> list[Core]:
+    """Huge letters fall to pieces unless they are seen from further off."""
+
+    def is_part(core: Core, whole: Core) -> bool:
+        depth = cv2.pointPolygonTest(whole.outline, core.outline.mean(axis=0).tolist(), measureDist=True)
+        return depth > (-0.8 * whole.thickness if core.thickness > thick / 2 else 0)
+
+    pieces = [core for core in cores if core.thickness > thick]
+    wholes = [
+        whole for whole in from_afar if whole.thickness > thick and any(is_part(c, whole) for c in pieces)
+    ]
+    return wholes + [core for core in cores if not any(is_part(core, whole) for whole in wholes)]
 
 
 def _small_print(cores: list[Core]) -> float:

@@ -52,14 +52,27 @@ def find_ink(pixels: Pixels) -> Ink:
 
 
 def _own_letters(dark: Pixels) -> NDArray[np.bool_]:
+    """Strokes that cross the middle are the line's. Others go to whichever line is nearer."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats(dark, connectivity=8)
     top, tall, area = stats[:, cv2.CC_STAT_TOP], stats[:, cv2.CC_STAT_HEIGHT], stats[:, cv2.CC_STAT_AREA]
-    bottom, rows = top + tall, len(dark)
-    from_above = (bottom <= MARGIN + 2) | ((top == 0) & (bottom < 0.42 * rows))
-    from_below = (top >= rows - MARGIN - 2) | ((bottom == rows) & (top > 0.58 * rows))
-    own = ~from_above & ~from_below & (area > 2)
-    own[0] = False
-    return own.take(labels)
+    bottom, middle, rows = top + tall, top + tall / 2, len(dark)
+    real = area > 2
+    real[0] = False  # the paper
+    central = real & (bottom > 0.45 * rows) & (top < 0.55 * rows)
+    above, below = real & ~central & (top == 0), real & ~central & (bottom == rows)
+    own = real & ~above & ~below & (bottom > MARGIN) & (top < rows - MARGIN)
+    whole = central & (top > 0) & (bottom < rows)
+    if not whole.any():
+        return own.take(labels)
+    first, last = top[whole].min(), bottom[whole].max()
+    ceiling = (np.median(bottom[above]) + first) / 2 if above.any() else first - HEIGHT / 3
+    floor = (np.median(top[below]) + last) / 2 if below.any() else last + HEIGHT / 3
+    mask = (own & (central | ((middle > ceiling) & (middle < floor)))).take(labels)
+    if above.any():  # A letter may touch one in the next line.
+        mask[: max(0, int(min(ceiling, first)) - 2)] = False
+    if below.any():
+        mask[int(max(floor, last)) + 2 :] = False
+    return mask
 
 
 def _contrast(pixels: Pixels) -> Pixels:

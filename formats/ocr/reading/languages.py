@@ -25,7 +25,7 @@ class Pack(NamedTuple):
 # RapidOCR reads the other languages. scripts/setup installs these.
 PACKS = {
     "ar": Pack("ara", "Arabic"),
-    "el": Pack("ell", "Greek", r"\p{Greek}{3,}", 0.2),
+    "el": Pack("ell", "Greek", r"\b(?=\p{L}{4})(?:\p{Latin}*\p{Greek}){2}\p{L}*", 0.2),
     "fa": Pack("fas", "Arabic", r"[پچژگ]|\b(?:است|را|در|از|این)\b"),
     "he": Pack("heb", "Hebrew"),
     "hi": Pack("hin", "Devanagari"),
@@ -33,10 +33,11 @@ PACKS = {
     "ru": Pack("rus", "Cyrillic"),
     "th": Pack("tha", "Thai"),
     "tr": Pack("tur", "Latin", "[ığİ]"),
-    "uk": Pack("ukr", "Cyrillic", r"(?<=\p{Cyrillic})[ії]", 0.025),
+    "uk": Pack("ukr", "Cyrillic", r"(?<=[^ь\P{Cyrillic}])[ії]", 0.025),
     "vi": Pack("vie", "Latin", "[đươĐƯƠ]"),
 }
 RAPID_SCRIPTS = {"Latin", "Fraktur", "Common", "Han", "HanS", "HanT", "Japanese", "Hiragana", "Katakana"}
+CYRILLIC_IN_LATIN = regex.compile(r"[ABCEHKMOPTX]?[acekmnopruxy]+[BHKMT][ABCEHKMOPTXacekmnopruxy]*")
 FEWEST_BYTES = 30  # of letters, to tell a language by
 TRIED = 5  # lines, with each pack
 SURE_OF_SCRIPT = 3  # as Tesseract counts it
@@ -64,6 +65,11 @@ def language_of(texts: Sequence[str]) -> str:
 def half_read(text: str) -> str:
     """The language of this text, if RapidOCR knows only some of its letters and is sure of them."""
     return next((language for language in ("el", "vi", "tr") if _is_telltale(language, text)), "")
+
+
+def may_be_russian(text: str) -> bool:
+    """RapidOCR is sure that a sign which says Москва says MocKBa."""
+    return 3 * sum(len(word) for word in text.split() if CYRILLIC_IN_LATIN.fullmatch(word)) > len(text)
 
 
 def packs_for(language: str) -> str:

@@ -36,7 +36,7 @@ def lines_of(strip: Strip, guess: Guess, view: Reading) -> Iterator[Line]:
             size * scale,
             angle,
             vertical=vertical,
-            noise=is_noise(group, guess.score, strip.ink),
+            noise=is_noise(group, guess.score, strip.ink, is_turned=angle in (90, 270)),
         )
 
 

@@ -40,8 +40,8 @@ def measure(words: list[Word], ink: Ink) -> tuple[float, float]:
     if squares and 4 * len(squares) >= len(words):
         tallest = sorted(squares, key=lambda box: box.height)[len(squares) // 2 :]
         size = median(box.height for box in tallest) / SQUARE_HEIGHT
-        if len(squares) < 3:  # such as 一
-            size = max(size, *(box.width / SQUARE_HEIGHT for box in squares if box.width < len(ink.mask)), 0)
+        if len(squares) < 3:  # Some are flat, such as 一.
+            size = max([size, *(word.box.width / SQUARE_HEIGHT for word in words if SQUARE.match(word.text))])
         return median(box.middle for box in tallest) + SQUARE_MIDDLE * size, size
     baseline = _baseline(words, ink)
     sizes = [

@@ -1,4 +1,4 @@
-"""RapidOCR's two networks. They are run from the files in its wheel, so nothing can start a download."""
+"""RapidOCR's networks. They are run from the files in its wheel, so nothing can start a download."""
 
 import zlib
 from functools import cache
@@ -15,6 +15,7 @@ from formats.ocr.reading.model import Pixels
 
 DETECTOR = "PP-OCRv6_det_small"
 RECOGNISER = "PP-OCRv6_rec_small"
+FLIP_FINDER = "ch_ppocr_mobile_v2.0_cls_mobile"
 _loading = Lock()
 
 

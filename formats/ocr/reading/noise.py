@@ -9,7 +9,7 @@ import regex
 
 from formats.ocr.reading.ink import Ink
 from formats.ocr.reading.model import Line, Word
-from formats.ocr.reading.tokens import SQUARE
+from formats.ocr.reading.tokens import CLEARLY, SQUARE
 
 REAL_WORD = regex.compile(rf"[\p{{L}}\p{{M}}]{{4,}}|\p{{Hangul}}|{SQUARE.pattern}")
 MATHEMATICS = regex.compile(r"[=^_{}|∑∏∫√∂∇∈∀∃≈≠≡\p{Greek}]")
@@ -17,7 +17,7 @@ MARKER = regex.compile(r"\w[.)]")
 FUNCTIONS = regex.compile(r"\b(arg ?)?(max|min)|softmax|sinh|cosh|tanh|sqrt|frac")
 
 
-def is_noise(words: Sequence[Word], score: float, ink: Ink) -> bool:
+def is_noise(words: Sequence[Word], score: float, ink: Ink, is_turned: bool) -> bool:
     """`score` is that of the whole strip, and counts the ink that was not read."""
     text = " ".join(word.text for word in words)
     letters = sum(len(word.text) for word in words)
@@ -27,8 +27,12 @@ def is_noise(words: Sequence[Word], score: float, ink: Ink) -> bool:
         return True
     if MATHEMATICS.search(text) and worded < 0.3 * letters and any(map(str.isalpha, text)):
         return True
+    if len(words) == letters > 2 and text.isascii() and text.replace(" ", "").isalpha() and is_turned:
+        return True  # letters stacked down a margin
     if letters <= 2 and not MARKER.fullmatch(text):
         return confidence < 0.8 or score < 0.6
+    if confidence < 0.7 and score < CLEARLY:
+        return True
     return confidence < 0.5 or score < (0.4 if worded > letters / 2 and confidence > 0.9 else 0.6)
 
 

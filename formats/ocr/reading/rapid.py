@@ -11,6 +11,7 @@ from formats.ocr.reading.strips import Strip
 from formats.ocr.reading.tokens import SQUARE, WIDE, Guess, Token
 
 LONGEST = 50 * HEIGHT  # Attention costs the square of the width, so longer strips are read in parts.
+SHORT = 10  # characters
 REACH, WIDE_REACH = 0.36 * HEIGHT, 0.6 * HEIGHT  # from where a character is seen to the end of its ink
 
 
@@ -33,6 +34,17 @@ def recognise(strip: Strip) -> Guess:
         if text != " " and (reach := WIDE_REACH if WIDE.match(text) else REACH)
     )
     return Guess(_tokens(characters), strip.ink.share_under(spans))
+
+
+def recognise_if_upright(strip: Strip) -> Guess:
+    """For a strip that may be upside down. The recogniser reads a short word even so, which would hide it."""
+    guess = recognise(strip)
+    if len(guess.text) > SHORT or SQUARE.search(guess.text):
+        return guess
+    padded = np.full((HEIGHT, 4 * HEIGHT, *strip.body.shape[2:]), 128, np.uint8)
+    padded[:, : strip.width] = strip.body[:, : 4 * HEIGHT]
+    is_flipped = networks.run(networks.FLIP_FINDER, padded)[1] > 0.9
+    return guess._replace(score=0.85 * guess.score) if is_flipped else guess
 
 
 def stands_in_a_column(strip: Strip, guess: Guess) -> bool:
@@ -86,11 +98,16 @@ def _characters(body: Pixels) -> list[Character]:
 def _tokens(characters: list[Character]) -> list[Token]:
     tokens: list[Token] = []
     spaced = False
+    squares = [character.x for character in characters if SQUARE.match(character.text)]
+    pitch = np.median(np.diff(squares)) if len(squares) > 2 else 0
     for text, x, confidence in characters:
         if text.isspace():
             spaced = True
             continue
         last = tokens[-1] if tokens else None
+        if last and WIDE.match(text) and WIDE.match(last.text) and x - last.end < 1.25 * pitch:
+            tokens.append(Token(text, x, x, confidence, spaced := False))  # It is only loosely set.
+            continue
         is_far = last is not None and x - last.end > HEIGHT * (1.5 if WIDE.match(text + last.text) else 1.1)
         if last is None or spaced or is_far or WIDE.match(text) or WIDE.match(last.text):
             tokens.append(Token(text, x, x, confidence, True if spaced else None if is_far else False))

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
+
+import regex
 
 from formats.ocr.reading import languages, rapid, tesseract
 from formats.ocr.reading.finding import Core
@@ -13,6 +16,7 @@ from formats.ocr.reading.strips import Strip, cut
 from formats.ocr.reading.survey import PACK_SAMPLES
 from formats.ocr.reading.tokens import CLEARLY, READS, READS_WELL, SQUARE, Guess
 
+LATIN = regex.compile(r"\p{Latin}")
 SHARE = 30  # lines for one run of Tesseract, which take several times as long as it does to start
 LEAST_UNREAD = 0.05  # of the text, to look for a second language
 
@@ -49,12 +53,16 @@ class Recogniser:
     def with_pack(self, cores: Sequence[Core], language: str) -> list[Read]:
         strips = [cut(self.picture.pixels, core, angles_of(core, self.level)[0]) for core in cores]
         return list(
-            self.workers.map(self._checked, map(Read, cores, strips, self._tesseract(strips, language)))
+            self.workers.map(
+                partial(self._checked, language), map(Read, cores, strips, self._tesseract(strips, language))
+            )
         )
 
-    def _checked(self, first: Read) -> Read:
+    def _checked(self, language: str, first: Read) -> Read:
         """RapidOCR is better at numbers, at Latin letters and at lines that run another way."""
-        if first.guess.score >= READS_WELL:
+        text = first.guess.text
+        is_latin = languages.PACKS[language].script != "Latin" and 2 * len(LATIN.findall(text)) > len(text)
+        if first.guess.score >= READS_WELL and not is_latin:
             return first
         second = self._best_way(first.core)
         return (
@@ -80,8 +88,8 @@ class Recogniser:
         reads = []
         for angle in angles_of(core, self.level):
             strip = cut(self.picture.pixels, core, angle)
-            guess = rapid.recognise(strip)
             is_turned = abs(apart(angle, self.level)) > 45
+            guess = rapid.recognise_if_upright(strip) if is_turned else rapid.recognise(strip)
             if is_turned and len(guess.text) < 3 and len(SQUARE.findall(guess.text)) < 2:
                 guess = guess._replace(score=0)  # It reads a lying letter as readily as an upright one.
             reads.append(Read(core, strip, guess))

@@ -33,6 +33,8 @@ def survey(picture: Picture, cores: Sequence[Core]) -> Survey:
     if glance.score < CLEARLY:
         glance = max(glance, _glance(picture, sample, axis + 180))
     hinted = picture.language if picture.language in languages.PACKS else ""
+    if not picture.language and languages.may_be_russian(glance.text):
+        hinted = "ru"
     if glance.score >= READS and (language := languages.half_read(glance.text)):
         languages.require_pack(language)
         return Survey(glance.level, language)
@@ -58,7 +60,7 @@ def _glance(picture: Picture, sample: Sequence[Core], angle: float) -> Glance:
     strips = _cut_along(picture, sample, angle, SAMPLE_LENGTH)
     if not strips:
         return Glance(0, angle, "")
-    guesses = [rapid.recognise(strip) for strip in strips]
+    guesses = [rapid.recognise_if_upright(strip) for strip in strips]
     columns = sum(map(rapid.stands_in_a_column, strips, guesses))
     level = angle - 90 * (2 * columns > len(strips))
     return Glance(fmean(guess.score for guess in guesses), level, " ".join(guess.text for guess in guesses))
