@@ -21,12 +21,12 @@ from engine.text.segment import Segment
 from engine.text.translate import TranslatedSegment, translate_segments
 from formats.base import Extraction, Layout, Passage, Source
 from formats.detect import find_format
+from formats.doubts import note_doubts
 from formats.errors import DocumentRefused
 from formats.export.routes import find_conversion
 from formats.page_ranges import NO_PAGES_TO_CHOOSE
 
 QUOTED_LENGTH = 60
-QUOTED_WORDS = 8
 
 _model_pool = cache(ModelPool.default)  # one for the process
 
@@ -128,15 +128,8 @@ def rebuild(
         notes = conversion.write(source, draft, changed, request.target.code, request.layout)
     flagged = {flag: [old.segment.text for old, new in pairs if flag in new.flags] for flag in Flag}
     del flagged[Flag.DOUBTFUL]
-    doubts = _note_doubts([word for passage in passages for word in passage.doubtful])
+    doubts = note_doubts(word for passage in passages for word in passage.doubtful)
     return [*notes, *doubts, *(_note_flag(flag, texts) for flag, texts in flagged.items() if texts)]
-
-
-def _note_doubts(words: list[str]) -> list[str]:
-    distinct = list(dict.fromkeys(words))
-    quotes = ", ".join(f"“{word[:QUOTED_LENGTH]}”" for word in distinct[:QUOTED_WORDS])
-    rest = f" and {len(distinct) - QUOTED_WORDS:,} more" * (len(distinct) > QUOTED_WORDS)
-    return [f"{Flag.DOUBTFUL.reason}: {quotes}{rest}."] if words else []
 
 
 def _note_flag(flag: Flag, texts: list[str]) -> str:

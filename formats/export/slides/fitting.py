@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from formats.export.slides.pieces import BELOW_BASELINE, Piece, widths_of
+from formats.export.slides.pieces import BELOW_BASELINE, Piece
 from formats.ooxml.fitting.layout import LINE_HEIGHT, Block, Shrink, tightened
 from formats.ooxml.fitting.steps import STEPS
 from formats.pdf.geometry import Box
@@ -103,7 +103,7 @@ def _stack(pieces: Sequence[Piece], room: Box, fit: Fit, keeps_pitch: bool) -> l
         breaks_words = any(extent.breaks_words for extent in extents)
         lines = len(extents) + breaks_words
         above = settings[-1] if settings else None
-        pitch = piece.pitch
+        pitch = min(piece.pitch, max(piece.size, room.height / len(piece.lines)))  # A row may be tight.
         if not keeps_pitch:
             single = LINE_HEIGHT * piece.size
             pitch = tightened(pitch / single, Shrink(fit.font, fit.spacing)) * single * fit.font
@@ -124,5 +124,5 @@ def _stack(pieces: Sequence[Piece], room: Box, fit: Fit, keeps_pitch: bool) -> l
 def _indented(block: Block, piece: Piece, margin: float, indent: float) -> Block:
     """A marker fills the hanging indent, and pushes the text on if it is wider."""
     if piece.text.marker:
-        indent = max(0, indent + widths_of(piece.text.font).of(piece.text.marker) * piece.size)
+        indent = max(0, indent + piece.marker_width + 0.1 * piece.size)
     return replace(block, margin=margin, indent=indent)

@@ -39,13 +39,16 @@ class ParagraphWriter:
         text, runs = piece.text, piece.runs
         level = min(DEEPEST_LEVEL, max(0, text.level - 1)) if text.role == "item" else 0
         bullet = _bullet(text.marker, level, counts)
+        has_stop = (
+            bool(text.marker) and not bullet and piece.hangs and piece.marker_width < -0.9 * setting.indent
+        )
         if text.marker and not bullet:
-            runs = [Run(text.marker + ("\t" if piece.hangs else " "), text.font), *runs]
+            runs = [Run(text.marker, piece.marker_font), Run("\t" if has_stop else " ", text.font), *runs]
         # In a table, a share of the line would depend on the font that is found.
         largest = max((run.font.size for run in runs), default=piece.size) * setting.fit.font
         share = min(13_200_000, round(100_000 * setting.pitch / (LINE_HEIGHT * largest)))
         spacing = self._points(setting.pitch) if in_table else f'<a:spcPct val="{share}"/>'
-        stops = [(setting.margin, "l")] if text.marker and not bullet and piece.hangs else []
+        stops = [(setting.margin, "l")] if has_stop else []
         stops += [(setting.right - setting.left, "r")] if "\t" in piece.words else []
         tabs = "".join(f'<a:tab pos="{length(position)}" algn="{side}"/>' for position, side in stops)
         return (

@@ -58,6 +58,15 @@ class Piece:
         """Whether its lines start at a margin, in the direction in which the source is read."""
         return self.text.align in ("justify", "right" if self.text.right_to_left else "left")
 
+    @property
+    def marker_font(self) -> Font:
+        return self.text.font._replace(raised=int(self.text.role == "footnote"))
+
+    @property
+    def marker_width(self) -> float:
+        font = self.marker_font
+        return widths_of(font).of(self.text.marker) * font.size * (RAISED_SIZE if font.raised else 1)
+
     def indents(self, left: float, right: float) -> tuple[float, float]:
         """The margin at the side where lines start, and the first line's indent from it."""
         if not self.hangs:
