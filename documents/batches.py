@@ -12,7 +12,6 @@ from django.db import transaction
 from zipstream import ZipStream
 
 from documents.models import Batch, Document
-from documents.pipeline.names import result_name
 from documents.tasks import first_units
 from jobs import scheduler
 from jobs.models import Job
@@ -43,7 +42,7 @@ def submit(batch: Batch, uploads: Sequence[Upload]) -> None:
             for document, upload in zip(documents, uploads, strict=True):
                 document.job = Job.objects.create(holds_secret=bool(upload.password))
                 document.save(force_insert=True)
-                scheduler.start(document.job, first_units(document.job, upload.password))
+                scheduler.start(document.job, first_units(document, upload.password))
     except Exception:
         for document in documents:
             shutil.rmtree(document.folder, ignore_errors=True)
@@ -61,11 +60,11 @@ def delete(batch: Batch) -> None:
 
 
 def archive(batch: Batch) -> ZipStream:
-    """The finished translations. They are stored, not compressed again, so the size is known at once."""
+    """The finished results. They are stored, not compressed again, so the size is known at once."""
     stream, taken = ZipStream(sized=True), set[str]()
     for document in batch.documents.filter(job__state=Job.State.DONE):
         # Windows and macOS take names that differ only in case for one file.
-        name = result_name(document.name, batch.target, "", lambda name: name.casefold() in taken)
+        name = document.result_name(lambda name: name.casefold() in taken)
         taken.add(name.casefold())
-        stream.add_path(document.translation_path, name)
+        stream.add_path(document.result_path, name)
     return stream

@@ -1,4 +1,5 @@
 import uuid
+from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
 from django.conf import settings
@@ -9,11 +10,13 @@ from django.urls import reverse
 
 from accounts.models import User
 from corpus.languages import language_choices
+from documents.pipeline.names import result_name
 from engine.routing.route import Route
 from engine.text.flags import Flag
 from engine.text.segment import Segment
 from engine.text.translate import TranslatedSegment
 from formats.base import Layout, Passage
+from formats.export.routes import FORMATS
 from jobs.models import Job
 
 
@@ -41,9 +44,11 @@ class Batch(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     owner = models.ForeignKey(User, models.PROTECT, related_name="batches")
     source = models.CharField(max_length=10, choices=language_choices, blank=True)  # blank: detect it
-    target = models.CharField(max_length=10, choices=language_choices)
+    target = models.CharField(max_length=10, choices=language_choices, blank=True)  # blank: only convert
+    format = models.CharField(max_length=10, blank=True)  # the results' extension; blank: each file's own
     layout = models.CharField(max_length=20, default=Layout.TRANSLATED.value)
     pages = models.TextField(blank=True)  # of each PDF, as typed; blank: all
+    pictures = models.BooleanField(default=False)  # whether to translate those in documents
     created = models.DateTimeField(auto_now_add=True)
 
     objects = BatchQuerySet.as_manager()
@@ -56,6 +61,10 @@ class Batch(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("batch", args=[self.pk])
+
+    @property
+    def format_name(self) -> str:
+        return FORMATS.get(self.format, "")
 
     @property
     def folder(self) -> Path:
@@ -72,6 +81,7 @@ class Document(models.Model):
     source = models.CharField(max_length=10, choices=language_choices, blank=True)  # as chosen or detected
     legs = models.JSONField(default=list)  # of the route; empty until it is chosen
     notes = models.JSONField(default=list)
+    flagged = models.PositiveIntegerField(default=0)  # segments, once it is translated
 
     class Meta:
         ordering = ["job_id"]
@@ -96,8 +106,16 @@ class Document(models.Model):
         return self.folder / "original"
 
     @property
-    def translation_path(self) -> Path:
-        return self.folder / "translation"
+    def readings_path(self) -> Path:
+        """What OCR read, kept so that no later step has to read it again."""
+        return self.folder / "readings"
+
+    @property
+    def result_path(self) -> Path:
+        return self.folder / "result"
+
+    def result_name(self, is_taken: Callable[[str], bool] = lambda name: False) -> str:
+        return result_name(self.name, self.batch.target, self.batch.format, is_taken)
 
 
 class StoredSegment(models.Model):
@@ -107,6 +125,7 @@ class StoredSegment(models.Model):
     position = models.PositiveIntegerField()
     place = models.JSONField()
     source = models.JSONField()
+    doubtful = models.JSONField(default=list)  # words that OCR may have misread
     translation = models.JSONField(default=list)  # empty until it is translated
     flags = models.JSONField(default=list)
     confidence = models.FloatField(null=True)
@@ -122,7 +141,7 @@ class StoredSegment(models.Model):
 
     @property
     def passage(self) -> Passage:
-        return Passage(self.place, Segment.from_json(self.source))
+        return Passage(self.place, Segment.from_json(self.source), tuple(self.doubtful))
 
     @property
     def translated(self) -> TranslatedSegment:

@@ -1,20 +1,22 @@
 """The pipeline's steps as units of a job. Each returns the function that stores its result."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from django.conf import settings
 
 from corpus.guidance import guidance_for
 from documents.models import Batch, Document, StoredSegment
-from documents.pipeline import steps
-from documents.pipeline.conversion import REFUSALS
+from documents.pipeline import conversion, steps
 from documents.pipeline.groups import share_out
 from engine.languages import LANGUAGES
+from engine.text.flags import Flag
 from formats.base import Layout, Source
 from jobs.kinds import JobFailed, Queue, Store, register
-from jobs.models import Job, Unit
+from jobs.models import Unit
 
 # Enough sentences for a batch on each core, and few enough to show progress every second or two.
 CHARACTERS_PER_UNIT = 4000 * min(16, os.cpu_count() or 1)
@@ -22,8 +24,11 @@ SEGMENTS_PER_TRANSACTION = 2000
 SHARE_OF_FILE_STEP = 0.05
 
 
-def first_units(job: Job, password: str) -> list[Unit]:
+def first_units(document: Document, password: str) -> list[Unit]:
     """A file's password is kept only in its units, which are deleted when the job ends."""
+    job = document.job
+    if not document.batch.target:
+        return [convert.unit(job, 1, password=password)]
     return [
         extract.unit(job, SHARE_OF_FILE_STEP, password=password),
         plan.unit(job, 0),
@@ -35,29 +40,48 @@ def first_units(job: Job, password: str) -> list[Unit]:
 def _working_on(job_id: int) -> Iterator[Document]:
     try:
         yield Document.objects.select_related("batch__owner", "job").get(job_id=job_id)
-    except REFUSALS as error:
+    except conversion.REFUSALS as error:
         raise JobFailed(error) from error
 
 
 def _source(document: Document, password: str) -> Source:
-    return Source(document.original_path, password, settings.VERSO_LIMITS, document.batch.pages)
+    batch = document.batch
+    return Source(
+        document.original_path, password, settings.VERSO_LIMITS, batch.pages, batch.source, batch.pictures
+    )
 
 
 def _request(batch: Batch) -> steps.Request:
-    return steps.Request(
-        LANGUAGES[batch.target], LANGUAGES.get(batch.source), settings.VERSO_MODEL, Layout(batch.layout)
-    )
+    source, target = LANGUAGES.get(batch.source), LANGUAGES[batch.target]
+    return steps.Request(target, source, settings.VERSO_MODEL, Layout(batch.layout), batch.format)
+
+
+@register(Queue.DOCUMENTS, stage=1, activity="Converting")
+def convert(job_id: int, password: str) -> Store:
+    with _working_on(job_id) as document:
+        source, extension = _source(document, password), document.batch.format
+        document.notes = conversion.convert(source, document.name, extension, document.result_path)
+    return lambda: document.save(update_fields=["notes"])
 
 
 @register(Queue.DOCUMENTS, stage=1, activity="Reading")
 def extract(job_id: int, password: str) -> Store:
     with _working_on(job_id) as document:
-        extraction = steps.extract(_source(document, password), document.name)
+        source = _source(document, password)
+        steps.check_format(source, document.name, _request(document.batch))
+        extraction = steps.extract(source, document.name)
+    if extraction.readings:
+        with conversion.draft_of(document.readings_path) as draft:
+            draft.write_text(json.dumps(extraction.readings, separators=(",", ":")), encoding="ascii")
     # In short transactions, so that a long file locks nobody out. Another attempt stores the same rows.
     for start in range(0, len(extraction.passages), SEGMENTS_PER_TRANSACTION):
         segments = [
             StoredSegment(
-                document=document, position=index, place=passage.place, source=passage.segment.to_json()
+                document=document,
+                position=index,
+                place=passage.place,
+                source=passage.segment.to_json(),
+                doubtful=passage.doubtful,
             )
             for index, passage in enumerate(
                 extraction.passages[start : start + SEGMENTS_PER_TRANSACTION], start
@@ -100,7 +124,8 @@ def translate(job_id: int, segment_ids: list[int]) -> Store:
         results = steps.translate([segment.passage.segment for segment in segments], document.route, guidance)
     for segment, result in zip(segments, results, strict=True):
         segment.translation = result.segment.to_json()
-        segment.flags, segment.confidence = result.flags, result.confidence
+        segment.flags = [*result.flags, *([Flag.DOUBTFUL] if segment.doubtful else [])]
+        segment.confidence = result.confidence
 
     def store() -> None:
         # An upsert, which is many times faster than bulk_update.
@@ -118,12 +143,14 @@ def translate(job_id: int, segment_ids: list[int]) -> Store:
 def rebuild(job_id: int, password: str) -> Store:
     with _working_on(job_id) as document:
         segments = list(document.segments.all())
+        readings = json.loads(document.readings_path.read_bytes()) if document.readings_path.exists() else {}
+        document.flagged = sum(bool(segment.flags) for segment in segments)
         document.notes += steps.rebuild(
-            _source(document, password),
+            replace(_source(document, password), readings=readings),
             document.name,
             [segment.passage for segment in segments],
             [segment.translated for segment in segments],
             _request(document.batch),
-            document.translation_path,
+            document.result_path,
         )
-    return lambda: document.save(update_fields=["notes"])
+    return lambda: document.save(update_fields=["notes", "flagged"])

@@ -6,5 +6,5 @@ from formats.quoting import quoted
 
 
 def note_doubts(words: Iterable[str]) -> list[str]:
-    distinct = list(dict.fromkeys(words))
-    return [f"Some words were hard to make out, and may be misread: {quoted(distinct)}."] if distinct else []
+    listed = quoted(words)
+    return [f"Some words were hard to make out, and may be misread: {listed}."] if listed else []

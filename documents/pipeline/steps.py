@@ -124,7 +124,7 @@ def rebuild(
     if not changed and any({Flag.UNREADABLE, Flag.FAILED} & {*new.flags} for new in translations):
         raise DocumentRefused("The model could translate none of the text. Check the source language.")
     conversion = find_conversion(source, name, request.format, translating=True)
-    with draft_of(output, conversion) as draft:
+    with draft_of(output, conversion.extension) as draft:
         notes = conversion.write(source, draft, changed, request.target.code, request.layout)
     flagged = {flag: [old.segment.text for old, new in pairs if flag in new.flags] for flag in Flag}
     del flagged[Flag.DOUBTFUL]

@@ -18,6 +18,9 @@ def show(request: HttpRequest, batch_id: UUID) -> HttpResponse:
 
 @require_POST
 def delete(request: HttpRequest, batch_id: UUID) -> HttpResponse:
-    batches.delete(get_object_or_404(Batch.objects.visible_to(request.user), pk=batch_id))
-    messages.success(request, "The files and their translations are deleted.")
-    return redirect("home")
+    batch = get_object_or_404(Batch.objects.visible_to(request.user), pk=batch_id)
+    batches.delete(batch)
+    messages.success(
+        request, f"The files and their {'translations' if batch.target else 'conversions'} are deleted."
+    )
+    return redirect("home" if batch.target else "convert")

@@ -7,18 +7,21 @@ from django.views.decorators.http import require_safe
 
 from documents import batches
 from documents.models import Batch, Document
-from documents.pipeline.names import result_name
 from jobs.models import Job
 
 
-@require_safe
-def translation(request: HttpRequest, document_id: UUID) -> FileResponse:
+def finished_document(request: HttpRequest, document_id: UUID) -> Document:
     visible = Document.objects.filter(batch__in=Batch.objects.visible_to(request.user))
-    document = get_object_or_404(visible, pk=document_id, job__state=Job.State.DONE)
+    return get_object_or_404(visible, pk=document_id, job__state=Job.State.DONE)
+
+
+@require_safe
+def result(request: HttpRequest, document_id: UUID) -> FileResponse:
+    document = finished_document(request, document_id)
     return FileResponse(
-        document.translation_path.open("rb"),
+        document.result_path.open("rb"),
         as_attachment=True,
-        filename=result_name(document.name, document.batch.target, ""),
+        filename=document.result_name(),
         content_type="application/octet-stream",  # A browser must never run what a user uploaded.
     )
 
@@ -29,6 +32,7 @@ def archive(request: HttpRequest, batch_id: UUID) -> StreamingHttpResponse:
     stream = batches.archive(batch)
     if stream.is_empty():
         raise Http404
-    name = f"translations-{batch.created:%Y-%m-%d}.{batch.target}.zip"
+    day = f"{batch.created:%Y-%m-%d}"
+    name = f"translations-{day}.{batch.target}.zip" if batch.target else f"converted-{day}.zip"
     headers = {"Content-Length": len(stream), "Content-Disposition": content_disposition_header(True, name)}
     return StreamingHttpResponse(stream, content_type="application/zip", headers=headers)

@@ -7,21 +7,28 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.models import User
 from documents import batches
-from documents.forms import UploadForm
-from documents.models import Batch
-from formats.base import Layout
+from documents.forms import ConversionForm, TranslationForm, UploadForm
+from documents.models import Batch, BatchQuerySet
 from formats.errors import DocumentRefused
 
 BATCHES_PER_PAGE = 20
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    """The upload form, above the user's batches."""
+    return _upload(request, TranslationForm)
+
+
+def convert(request: HttpRequest) -> HttpResponse:
+    return _upload(request, ConversionForm)
+
+
+def _upload(request: HttpRequest, form_class: type[UploadForm]) -> HttpResponse:
+    """The form, above the user's batches of its kind."""
     wants_json = request.get_preferred_type(["text/html", "application/json"]) == "application/json"
     if request.method != "POST":
-        latest = Batch.objects.visible_to(request.user).first()
-        return _render(request, UploadForm(initial={"target": latest and latest.target}))
-    form = UploadForm(request.POST, request.FILES)
+        latest = _own_batches(request, form_class.translates).values(form_class.remembered).first()
+        return _render(request, form_class(initial=latest))
+    form = form_class(request.POST, request.FILES)
     if form.is_valid() and (batch := _submit(request, form)):
         return (
             JsonResponse({"batch": batch.pk, "url": batch.get_absolute_url()})
@@ -34,18 +41,17 @@ def home(request: HttpRequest) -> HttpResponse:
     return _render(request, form, status=400)
 
 
+def _own_batches(request: HttpRequest, translated: bool) -> BatchQuerySet:
+    own = Batch.objects.visible_to(request.user)
+    return own.exclude(target="") if translated else own.filter(target="")
+
+
 def _submit(request: HttpRequest, form: UploadForm) -> Batch | None:
     data = form.cleaned_data
     if data["batch"]:
-        batch = get_object_or_404(Batch.objects.visible_to(request.user), pk=data["batch"])
+        batch = get_object_or_404(_own_batches(request, form.translates), pk=data["batch"])
     else:
-        batch = Batch(
-            owner=cast(User, request.user),
-            source=data["source"],
-            target=data["target"],
-            layout=data["layout"] or Layout.TRANSLATED,
-            pages=data["pages"],
-        )
+        batch = Batch(owner=cast(User, request.user), **form.choices())
     try:
         batches.submit(batch, data["uploads"])
     except DocumentRefused as error:
@@ -55,7 +61,7 @@ def _submit(request: HttpRequest, form: UploadForm) -> Batch | None:
 
 
 def _render(request: HttpRequest, form: UploadForm, status: int = 200) -> HttpResponse:
-    own = Batch.objects.visible_to(request.user)
+    own = _own_batches(request, form.translates)
     page = Paginator(own.values_list("pk", flat=True), BATCHES_PER_PAGE).get_page(request.GET.get("page"))
     listed = own.filter(pk__in=list(page)).with_summary().order_by("-created")
     context = {
@@ -65,4 +71,6 @@ def _render(request: HttpRequest, form: UploadForm, status: int = 200) -> HttpRe
         "batches": listed,
         "is_active": any(batch.active for batch in listed),  # type: ignore[attr-defined]
     }
-    return render(request, "documents/home.html", context, status=status)
+    return render(
+        request, f"documents/{'home' if form.translates else 'convert'}.html", context, status=status
+    )

@@ -18,6 +18,8 @@ FORMATS = {
     ".pdf": "PDF",
     ".md": "Markdown",
     ".txt": "Text",
+    ".png": "PNG",
+    ".jpg": "JPEG",
 }
 TEXTS = (".md", ".txt")
 # These lay pages out anew, so they take the passages themselves: `write` is like `Format.rebuild`.
@@ -44,6 +46,14 @@ def formats_for(kind: Kind, translating: bool) -> tuple[str, ...]:
     if kind in PAGED:
         return (*PAGE_WRITERS, *(COMMON_PICTURES if translating and kind is Kind.PICTURE else ()))
     return (*BY_LIBREOFFICE.get(kind, ()), *TEXTS)
+
+
+def formats_by_extension(translating: bool) -> dict[str, list[str]]:
+    """For a menu, which has only the names of files to go by."""
+    return {
+        own: [one for one in FORMATS if one in formats_for(kind, translating) or (translating and one == own)]
+        for own, kind in NAMED_KINDS.items()
+    }
 
 
 @dataclass(frozen=True)

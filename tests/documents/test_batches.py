@@ -83,7 +83,7 @@ def test_nobody_else_can_see_or_touch_a_batch(client, is_superuser):
         client.get(url),
         client.get(url + "zip/"),
         client.post(url + "delete/"),
-        client.get(f"/documents/{batch.documents.get().pk}/translation/"),
+        client.get(f"/documents/{batch.documents.get().pk}/result/"),
         upload(client, ("more.txt", b"Two"), batch=batch.pk),
     ]
 
@@ -95,7 +95,7 @@ def test_a_visitor_must_sign_in(client):
     batch = translated(client, ("secret.txt", b"One"))
     client.logout()
 
-    for url in ("/", f"/batches/{batch.pk}/zip/", f"/documents/{batch.documents.get().pk}/translation/"):
+    for url in ("/", f"/batches/{batch.pk}/zip/", f"/documents/{batch.documents.get().pk}/result/"):
         assert client.get(url).url.startswith("/sign-in/")
     assert client.get("/", headers={"HX-Request": "true"})["HX-Refresh"] == "true"
 

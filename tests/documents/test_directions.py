@@ -76,7 +76,7 @@ def test_the_route_is_recorded_and_shown_with_the_result(client, backends):
             pass
     document = Document.objects.get()
 
-    assert document.translation_path.read_text() == "La maison"
+    assert document.result_path.read_text() == "La maison"
     assert document.route.models == ["backend:in/llm", "backend:out/llm"]
     page = client.get(document.batch.get_absolute_url()).text
     assert "from German through English · backend:in/llm, then backend:out/llm" in page

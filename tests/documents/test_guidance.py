@@ -29,7 +29,7 @@ def translation_for(owner, text=DOOR):
     batch = Batch(owner=owner, source="en", target="de")
     batches.submit(batch, [batches.Upload("a.txt", ContentFile(text.encode()))])
     work()
-    return batch.documents.get().translation_path.read_text(encoding="utf-8")
+    return batch.documents.get().result_path.read_text(encoding="utf-8")
 
 
 def test_a_glossary_steers_only_the_jobs_of_those_who_may_see_it(anna, admin):

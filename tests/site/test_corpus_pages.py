@@ -30,7 +30,7 @@ def test_an_imported_glossary_and_memory_steer_a_translation(serve, page, tmp_pa
     page.get_by_role("button", name="Search").click()
     expect(page.get_by_role("region", name="Near matches")).to_contain_text("87%")
 
-    page.get_by_role("link", name="Documents").click()
+    page.get_by_role("link", name="Translate").click()
     translate(page, [samples.text_file(tmp_path / "a.txt", ["The garden of Verso is very green.", DOOR])])
     result = samples.text_of(download(page, "Download a.txt", tmp_path))
     assert ("Garten" in result, "Verso" in result, result.endswith("Tür zu!")) == (True, True, True)

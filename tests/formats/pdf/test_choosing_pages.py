@@ -51,9 +51,9 @@ def test_uploads_obey_the_choice_or_say_that_they_have_no_pages(user: Client, re
 
     paged, plain = batch.documents.order_by("name")
     saved = report.with_name("saved.pdf")
-    saved.write_bytes(paged.translation_path.read_bytes())
+    saved.write_bytes(paged.result_path.read_bytes())
     assert (samples.text_of(saved), paged.notes) == ("Fíirst páart Last part", [])
-    assert (plain.translation_path.read_text(), plain.notes) == ("Táablée", [NO_PAGES_TO_CHOOSE])
+    assert (plain.result_path.read_text(), plain.notes) == ("Táablée", [NO_PAGES_TO_CHOOSE])
 
 
 def test_the_upload_page_explains_a_mistyped_range(user: Client, report: Path) -> None:
