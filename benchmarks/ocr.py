@@ -8,11 +8,12 @@ text that does not show. Kinds of quotation mark, of dash and of character width
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import cache
+from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import click
 import numpy as np
@@ -20,20 +21,30 @@ import pymupdf
 import pytesseract
 import regex
 from ocr_boxes import cpu_seconds, rendered
-from PIL import Image
+from PIL import Image, ImageFilter
 from rapidfuzz.distance import Levenshtein
 
-from formats.ocr.reading.model import Line, Picture, Pixels, Reading
+from formats.ocr.reading.model import Line, Picture, Pixels, Reading, Word
 from formats.ocr.reading.reader import read
 from formats.ocr.reading.tokens import SQUARE
-from formats.pdf.geometry import Matrix, frame_to_view, invert, multiply, view_to_frame
+from formats.pdf.geometry import IDENTITY, Box, Matrix, frame_to_view, invert, multiply, view_to_frame
 
 DPI = 200
-POSES = {"upright": 0, "skewed": 3, "sideways": 90, "inverted": 180}  # degrees clockwise
+POSES = {"upright": 0, "skewed": 3, "sideways": 90, "inverted": 180, "rough": 1}  # degrees clockwise
 MATHEMATICS_FONT = re.compile(r"CM(MI|SY|EX)|MSBM|Math|MT(MI|SY|EX)|R?[tp]x(mi|sy|ex)|Symbol")
 ALIKE = str.maketrans("‘’‚′`“”„–—−‐\xad", "'''''\"\"\"-----")
 NOT_TEXT = regex.compile(r"(\. ?){3,}|_{2,}|[•·∙◦‣\p{Co}\p{Cc}\ufffd\u2190-\u21ff\u2500-\u27bf]")
 ANY = "\ufffc"
+COLUMNS = {
+    "Errors": ("errors", "characters", ".2%"),
+    "Read but not in the text layer": ("extra", "characters", ".1%"),
+    "Sizes within 10%": ("sized", "lines", ".0%"),
+    "Words flagged": ("flagged", "words", ".1%"),
+    "Wrong words flagged": ("caught", "wrong", ".0%"),
+    "CPU s": ("seconds", "pages", ".2f"),
+    "Bare CPU s": ("bare seconds", "pages", ".2f"),
+    "Bare errors": ("bare errors", "characters", ".2%"),
+}
 
 
 class Printed(NamedTuple):
@@ -81,6 +92,16 @@ def posed(pixels: Pixels, angle: int) -> tuple[Pixels, Matrix]:
     image = Image.fromarray(pixels).rotate(-angle, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
     centred = multiply((1, 0, 0, 1, -pixels.shape[1] / 2, -pixels.shape[0] / 2), frame_to_view(angle))
     return np.asarray(image), multiply(centred, (1, 0, 0, 1, image.width / 2, image.height / 2))
+
+
+def roughened(pixels: Pixels) -> Pixels:
+    """As a poor copier leaves it: blurred, grainy, unevenly lit and hard compressed."""
+    blurred = np.asarray(Image.fromarray(pixels).filter(ImageFilter.GaussianBlur(1)))
+    light = np.linspace(0.65, 0.95, pixels.shape[1])[:, None]
+    grain = np.random.default_rng(0).normal(0, 10, (*pixels.shape[:2], 1))
+    file = BytesIO()
+    Image.fromarray((blurred * light + grain).clip(0, 255).astype(np.uint8)).save(file, "JPEG", quality=40)
+    return np.asarray(Image.open(file))
 
 
 def under_lines(
@@ -149,25 +170,53 @@ def score(
     return counts
 
 
+def with_tesseract(pixels: Pixels) -> Reading:
+    """The bare call for English: the whole page, on one core."""
+    table = pytesseract.image_to_data(pixels, output_type=pytesseract.Output.DICT)
+    lines = defaultdict(list)
+    for _, _, block, paragraph, line, _, x, y, width, height, _, text in zip(*table.values(), strict=True):
+        if text.strip():
+            lines[block, paragraph, line].append(Word(text, Box(x, y, x + width, y + height), 1))
+    return Reading(0, 0, lines=tuple(Line(tuple(words), 0, 0) for words in lines.values()))
+
+
+def with_rapidocr(pixels: Pixels) -> Reading:
+    """The bare call for Chinese."""
+    found = rapidocr()(pixels)
+    boxes = (Box.of_points(corners, IDENTITY) for corners in (found.boxes if found.txts else ()))
+    words = (Word(text, box, 1) for text, box in zip(found.txts or (), boxes, strict=True))
+    return Reading(0, 0, lines=tuple(Line((word,), 0, 0) for word in words))
+
+
 @cache
-def bare_call(spaced: bool) -> Callable[[Pixels], object]:
-    """What one would call without Verso, on one core, knowing the language."""
-    if spaced:
-        return pytesseract.image_to_data
-    from rapidocr import RapidOCR
+def rapidocr() -> Any:
+    from rapidocr import RapidOCR  # after formats, which turns ONNX Runtime's telemetry off
 
     return RapidOCR(params={"EngineConfig.onnxruntime.intra_op_num_threads": 1, "Global.log_level": "error"})
 
 
-def row(name: str, counts: Counter[str]) -> str:
-    def share(part: str, whole: str) -> float:
-        return counts[part] / max(1, counts[whole])
+def measured(page: pymupdf.Page, pose: str, bare: bool, show: bool) -> Counter[str]:
+    upright = rendered(page, DPI)
+    if not (printed := once_each(printed_on(page, upright))):
+        return Counter()
+    spaced = not SQUARE.search("".join(each.text for each in printed))
+    pixels, to_picture = posed(upright, POSES[pose])
+    pixels = roughened(pixels) if pose == "rough" else pixels
+    start = cpu_seconds()
+    reading = read(Picture(pixels, DPI))
+    counts = Counter(pages=1, seconds=cpu_seconds() - start)
+    counts += score(printed, multiply(to_picture, invert(reading.view_to_picture)), reading, spaced, show)
+    if bare:
+        start = cpu_seconds()
+        reading = (with_tesseract if spaced else with_rapidocr)(pixels)
+        counts["bare seconds"] = cpu_seconds() - start
+        counts["bare errors"] = score(printed, to_picture, reading, spaced, show=False)["errors"]
+    return counts
 
-    return (
-        f"| {name} | {counts['pages']} | {counts['characters']:,} | {share('errors', 'characters'):.2%} "
-        f"| {counts['extra']} | {share('sized', 'lines'):.0%} | {share('flagged', 'words'):.1%} "
-        f"| {share('caught', 'wrong'):.0%} | {share('ms', 'pages') / 1000:.2f} | {share('bare', 'pages') / 1000:.2f} |"
-    )
+
+def row(name: str, counts: Counter[str]) -> str:
+    shares = (format(counts[part] / max(1, counts[whole]), style) for part, whole, style in COLUMNS.values())
+    return f"| {name} | {counts['pages']} | {counts['characters']:,} | {' | '.join(shares)} |"
 
 
 @click.command(help=__doc__)
@@ -177,9 +226,7 @@ def row(name: str, counts: Counter[str]) -> str:
 @click.option("--bare", is_flag=True, help="Time the bare call too: RapidOCR for Chinese, or else Tesseract.")
 @click.option("--show", is_flag=True, help="Print each line that has errors, under its truth.")
 def main(files: tuple[Path, ...], poses: tuple[str, ...], pages: int, bare: bool, show: bool) -> None:
-    print(
-        "| File | Pages | Characters | Errors | Extra | Size within 10% | Flagged | Caught | CPU s | Bare |"
-    )
+    print(f"| File | Pages | Characters | {' | '.join(COLUMNS)} |")
     for pose in poses:
         total = Counter[str]()
         for path in files:
@@ -187,21 +234,7 @@ def main(files: tuple[Path, ...], poses: tuple[str, ...], pages: int, bare: bool
             if document.needs_pass:
                 continue
             for index in sorted({(2 * n + 1) * len(document) // (2 * pages) for n in range(pages)}):
-                upright = rendered(document[index], DPI)
-                if not (printed := once_each(printed_on(document[index], upright))):
-                    continue
-                spaced = not SQUARE.search("".join(each.text for each in printed))
-                pixels, to_picture = posed(upright, POSES[pose])
-                start = cpu_seconds()
-                reading = read(Picture(pixels, DPI))
-                counts.update(pages=1, ms=round(1000 * (cpu_seconds() - start)))
-                counts += score(
-                    printed, multiply(to_picture, invert(reading.view_to_picture)), reading, spaced, show
-                )
-                if bare:
-                    call, start = bare_call(spaced), cpu_seconds()
-                    call(upright)
-                    counts["bare"] += round(1000 * (cpu_seconds() - start))
+                counts += measured(document[index], pose, bare, show)
             print(row(path.stem, counts), flush=True)
             total += counts
         print(row(f"All, {pose}", total))
