@@ -11,7 +11,7 @@ from pikepdf import Dictionary
 from formats.ocr.frames import flattened
 from formats.ocr.images import is_bilevel, pack, pack_jpeg
 from formats.ocr.scan import Scan
-from formats.ocr.strokes import Window
+from formats.ocr.windows import Window
 from formats.pdf.content.marks import Mark
 from formats.pdf.content.removal import compressed, without
 from formats.pdf.document import Document

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from formats.ocr.reading.model import Line
+from formats.ocr.specimens import ink_of, specimens
 from formats.pdf.layout.model import RIGHT_TO_LEFT
 from formats.pdf.layout.rows import Rows
 
 # Distances are in ems, and differences of size are ratios.
 WIDEST_PITCH = 2.6
 SAME_IN_BLOCK, SAME_IF_SHORT, SAME_ON_PAGE = 1.13, 1.3, 1.06
+SAME_WIDTH = 1.07
 FEW_LETTERS = 12
 FLUSH = 0.22
 NARROWEST_PROSE = 10
@@ -31,6 +33,7 @@ def weighted_median(pairs: Iterable[tuple[float, float]]) -> float:
 
 def find_blocks(lines: Sequence[Line]) -> list[Block]:
     boxes, lengths = [line.box for line in lines], [len(line.text) for line in lines]
+    widths = [_letter_width(line) for line in lines]
     blocks: list[Block] = []
     reachable: list[Block] = []
 
@@ -40,6 +43,9 @@ def find_blocks(lines: Sequence[Line]) -> list[Block]:
         alike = max(size, lines[at].size) < (SAME_IF_SHORT if short else SAME_IN_BLOCK) * min(
             size, lines[at].size
         )
+        if not short:  # A line's length tells its size too, and is not misled by the lines round it.
+            width = weighted_median((widths[other], lengths[other]) for other in block[-6:])
+            alike |= max(width, widths[at]) < SAME_WIDTH * min(width, widths[at])
         return alike and any(boxes[other].shared_width(boxes[at]) > 0 for other in block[-2:])
 
     for at in sorted(range(len(lines)), key=lambda at: (lines[at].angle, lines[at].baseline)):
@@ -56,6 +62,13 @@ def find_blocks(lines: Sequence[Line]) -> list[Block]:
             reachable.append(block)
         block.append(at)
     return blocks
+
+
+def _letter_width(line: Line) -> float:
+    """The size at which a common font's words would be as wide."""
+    return sum(w.box.width for w in line.words) / max(
+        0.1, sum(ink_of(specimens(w.text, "sans")).width for w in line.words)
+    )
 
 
 def in_likely_order(lines: Sequence[Line]) -> list[Line]:

@@ -8,26 +8,23 @@ import numpy as np
 
 from formats.ocr.reading.model import Pixels
 from formats.ocr.reading.view import resized
-from formats.ocr.strokes import Strokes, Window, square
+from formats.ocr.strokes import Strokes, square
+from formats.ocr.windows import Window
 from formats.pdf.geometry import Box
 
-HALO = 0.07  # ems of blur and ringing round a stroke
+HALO = 0.06  # ems of blur and ringing round a stroke
 FLAT = 1.5  # Paper whose shades deviate by less is one colour.
 GRAIN = 7  # Paper that deviates from its own blur by less is plain.
 INPAINTED_EM = 24  # pixels: larger letters are inpainted at this size, which is quicker and smoother
 
 
 def erase_words(view: Pixels, strokes: Strokes, numbers: Iterable[int]) -> None:
-    window, em = strokes.window, strokes.line.size
-    zone = np.zeros_like(strokes.letters)
-    for number in numbers:
-        zone[window.slices(strokes.zone(number))] = 1
-    own = strokes.letters & zone
-    own &= 1 - _strays(strokes, zone)
-    halo = _disc(HALO * em + 1.5)
-    others = strokes.marked & (1 - own)
-    gone = cv2.max(cv2.subtract(cv2.dilate(own, halo), cv2.dilate(others, square(3))), own)
-    _restore(view, window, gone, cv2.dilate(strokes.marked, halo), em)
+    inked = cv2.dilate(strokes.marked, _halo(strokes))
+    _restore(view, strokes.window, _cover(strokes, numbers), inked, strokes.line.size)
+
+
+def put_back_words(view: Pixels, original: Pixels, strokes: Strokes, numbers: Iterable[int]) -> None:
+    strokes.window.paste(view, strokes.window.cut(original), _cover(strokes, numbers))
 
 
 def erase_box(view: Pixels, box: Box, margin: float) -> None:
@@ -40,18 +37,14 @@ def erase_box(view: Pixels, box: Box, margin: float) -> None:
     window.paste(view, pixels, gone)
 
 
-def _strays(strokes: Strokes, zone: Pixels) -> Any:
-    """Ink that only reaches into the words' zone, such as the tails of the line above."""
-    count, labels = cv2.connectedComponents(strokes.letters)
-    core = np.zeros_like(zone)
-    for word in strokes.line.words:
-        core[strokes.window.slices(word.box)] = 1
-    inked = strokes.letters.view(bool)
-    blots = labels[inked]
-    outside, within = (np.bincount(blots, part[inked], count) for part in (1 - zone, core))
-    strays = np.zeros_like(zone)
-    strays[inked] = ((outside > 0) & (within == 0))[blots]
-    return strays
+def _cover(strokes: Strokes, numbers: Iterable[int]) -> Any:
+    """The words' strokes with their haloes, short of any other ink."""
+    own = np.zeros_like(strokes.letters)
+    for number in numbers:
+        at = strokes.window.slices(strokes.zone(number))
+        own[at] = strokes.letters[at]
+    others = cv2.dilate(cv2.subtract(strokes.marked, own), square(3))
+    return cv2.max(cv2.subtract(cv2.dilate(own, _halo(strokes)), others), own)
 
 
 def _restore(view: Pixels, window: Window, gone: Any, inked: Any, em: float) -> None:
@@ -100,5 +93,5 @@ def _blur_of_known(pixels: Pixels, known: Any, size: tuple[int, int], em: float)
     return cv2.resize(smooth, known.shape[::-1], interpolation=cv2.INTER_LINEAR)
 
 
-def _disc(radius: float) -> Any:
-    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(radius) + 1,) * 2)
+def _halo(strokes: Strokes) -> Pixels:
+    return square(2 * round(HALO * strokes.line.size + 1.2) + 1)

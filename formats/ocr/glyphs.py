@@ -21,6 +21,7 @@ from formats.pdf.layout.words import MIRRORED
 
 ILLEGIBLE = 0.4  # A sign that is read with less confidence is kept as it looks.
 WORDY = regex.compile(r"\p{L}{2}|\p{Lo}")
+SIGN = regex.compile(r"[-–—*>]")
 NOTE_MARK = regex.compile(r"[\[(〔]?[\d*†‡①-⑳]{1,3}[\])〕]?")
 DIGITS_OR_SIGN = regex.compile(r"[\p{N}\p{Latin}]+(?:[.,:/%-][\p{N}\p{Latin}]+)*|\X")
 NARROWEST_SPACE = 0.18  # ems
@@ -77,7 +78,7 @@ class GlyphMaker:
             if number and word.spaced:
                 left, after = sorted((spans[number - 1], span))
                 blanks.append(add(" ", left.x1, max(left.x1, after.x0), span, look))
-            traced = _is_illegible(word) or bool(BULLET.fullmatch(word.text))
+            traced = _is_illegible(word) or bool(BULLET.fullmatch(word.text) or SIGN.fullmatch(word.text))
             letters = [UNKNOWN] if _is_illegible(word) else _from_left_to_right(word.text)
             ends = list(
                 accumulate((one.advance for one in specimens("".join(letters), look.family)), initial=0)

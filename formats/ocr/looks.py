@@ -1,7 +1,9 @@
 """Each word's typeface, weight, slant and colour, from its ink."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import cv2
@@ -9,20 +11,26 @@ import numpy as np
 import regex
 
 from formats.ocr.blocks import Block, weighted_median
-from formats.ocr.specimens import ink_of, printed, specimens
+from formats.ocr.specimens import printed, specimens
 from formats.ocr.strokes import Strokes
 from formats.pdf.content.traits import Family
+from formats.pdf.layout.markers import BULLET
 from formats.pdf.layout.model import UNSPACED
 
-FAMILIES: tuple[Family, ...] = ("serif", "sans", "mono")
+FAMILIES: tuple[Family, ...] = ("serif", "sans", "compact", "mono")
+SERIF_VARIETY = 0.05  # Serif faces differ more among themselves, and so match their stand-in less.
+HAN_WEIGHT = 0.82  # of usual Chinese type, against Noto Sans
+REGULAR_SHARE = 0.4  # So much of a page, at least, is not bold.
 SAMPLE = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}]{2,7}|\p{Han}")
 SLANTABLE = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}]")
 SAMPLES_IN_BLOCK = 10
 PAGE_SAY = 0.1  # how much more like its own samples a block's family must be than the page's
-BOLD = 1.23  # times the ink of regular letters; bold fonts have 1.4 to 1.6
-MOST_SPREAD = 0.45  # Printing and scanning thicken regular letters by no more.
+BOLD = 1.19  # times as thick as regular letters; most bold fonts are 1.4 times
+MOST_SPREAD = 1.5  # pixels that printing and scanning may add to a stroke
+STEM = 0.085  # ems
 SLANT, SLANT_GAIN = 0.22, 1.03
 SAME_COLOUR, SAME_SHADE = 42, 85  # differences of hue, and of lightness alone
+FULL_COLOUR_EM = 17  # pixels
 
 Rgb = tuple[float, ...]
 
@@ -37,18 +45,27 @@ class Look(NamedTuple):
 def find_looks(lines: Sequence[Strokes], blocks: list[Block]) -> list[list[Look]]:
     families = _families(lines, blocks)
     weights = [_weights(strokes, families[at]) for at, strokes in enumerate(lines)]
-    regular = _regular_weights(lines, weights, families)
+    regular = _regular_weights(lines, weights)
     palette: list[Rgb] = []
+    longest_first = sorted(range(len(lines)), key=lambda at: -len(lines[at].line.text))
+    colours = {at: _colours(lines[at], palette) for at in longest_first}
     looks: list[list[Look]] = [[] for _ in lines]
-    for at in sorted(range(len(lines)), key=lambda at: -len(lines[at].line.text)):
-        strokes = lines[at]
-        letters = [_count_letters(word.text) for word in strokes.line.words]
-        excess = [np.log(weight / regular[at] / BOLD).clip(-0.2, 0.2) for weight in weights[at]]
-        bold = _runs([more * count for more, count in zip(excess, letters, strict=True)], 0.35)
-        italic = _runs(_slants(strokes), 0.3)
-        colours = _colours(strokes, palette)
-        looks[at] = [Look(families[at], *word) for word in zip(bold, italic, colours, strict=True)]
+    for block in blocks:
+        boldness = [
+            min(0.2, max(-0.2, math.log(weight / regular[at] / BOLD))) * _length(word.text)
+            for at in block
+            for word, weight in zip(lines[at].line.words, weights[at], strict=True)
+        ]
+        bold = iter(_runs(boldness, 0.3))
+        italic = iter(_runs([slant for at in block for slant in _slants(lines[at])], 0.3))
+        for at in block:
+            looks[at] = [Look(families[at], next(bold), next(italic), colour) for colour in colours[at]]
     return looks
+
+
+def _length(text: str) -> float:
+    """In Latin letters."""
+    return _count_letters(text) * (1.5 if UNSPACED.match(text) else 1)
 
 
 def _count_letters(text: str) -> int:
@@ -66,64 +83,59 @@ def _families(lines: Sequence[Strokes], blocks: list[Block]) -> dict[int, Family
         ]
         chosen = words[:: len(words) // SAMPLES_IN_BLOCK + 1]
         likenesses.append(sum((_likeness(*word) for word in chosen), np.zeros(len(FAMILIES))))
-    page = sum(likenesses, np.array([0, 1e-6, 0]))
-    say = PAGE_SAY * (page == page.max()) - PAGE_SAY * np.array([0, 0, page.argmax() != 2])
-    pairs = zip(blocks, likenesses, strict=True)
-    return {at: FAMILIES[int((likeness + say).argmax())] for block, likeness in pairs for at in block}
+    page = sum(likenesses, np.array([0, 1e-6, 0, 0]))
+    say = PAGE_SAY * np.where(page == page.max(), 1, (0, 0, -2, -1))
+    families: dict[int, Family] = {}
+    for block, likeness in zip(blocks, likenesses, strict=True):
+        blur = max(1, 24 / lines[block[0]].line.size) ** 2  # Small print and Chinese show little serif.
+        blur *= 3 if UNSPACED.search(lines[block[0]].line.text) else 1
+        families |= dict.fromkeys(block, FAMILIES[int((likeness + blur * say).argmax())])
+    return families
 
 
 def _likeness(strokes: Strokes, number: int) -> Any:
     """To each family, in whichever weight is nearer."""
     text = strokes.line.words[number].text
+    found = (_patterns(text) @ _pattern(strokes.coverage(number), text)).max(axis=1)
+    return np.array([*found[:2], 0, 0]) if UNSPACED.match(text) else np.add(found, (SERIF_VARIETY, 0, 0, 0))
+
+
+@lru_cache(maxsize=512)
+def _patterns(text: str) -> Any:
+    return np.array(
+        [[_pattern(printed(specimens(text, f, bold)), text) for bold in (False, True)] for f in FAMILIES]
+    )
+
+
+def _pattern(ink: Any, text: str) -> Any:
     size = 24 if UNSPACED.match(text) else 14 * len(text), 24
-
-    def reduced(pixels: Any) -> Any:
-        small = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA).astype(np.float32).ravel()
-        small -= small.mean()
-        return small / (np.linalg.norm(small) + 1e-6)
-
-    seen = reduced(strokes.coverage(number))
-    found = [
-        max(seen @ reduced(printed(specimens(text, f, bold))) for bold in (False, True)) for f in FAMILIES
-    ]
-    return np.array([*found[:2], min(found) if UNSPACED.match(text) else found[2]])
+    small = cv2.resize(ink, size, interpolation=cv2.INTER_AREA).astype(np.float32).ravel()
+    small -= small.mean()
+    return small / (np.linalg.norm(small) + 1e-6)
 
 
 def _weights(strokes: Strokes, family: Family) -> list[float]:
-    """Each word's ink, over what it would have in regular type that filled the same box."""
+    """How thick each word's strokes are, over what they would be in regular type."""
     weights = []
     for word, ink in zip(strokes.line.words, strokes.words, strict=True):
         letters = specimens(word.text, "sans" if UNSPACED.match(word.text) else family)
-        em = strokes.line.size
-        # Wider letters have longer bars, but the same stems.
-        widening = np.clip(word.box.width / max(0.1, ink_of(letters).width) / em, 0.6, 1.3) ** 0.5
-        weights.append(max(0.05, ink.mass / (sum(letter.area for letter in letters) * em * em * widening)))
+        regular = sum(one.area for one in letters) / sum(one.area / one.thickness for one in letters)
+        regular *= HAN_WEIGHT if UNSPACED.match(word.text) else 1
+        weights.append(max(0.05, ink.thickness / (regular * strokes.line.size)))
     return weights
 
 
-def _regular_weights(
-    lines: Sequence[Strokes], weights: list[list[float]], families: dict[int, Family]
-) -> list[float]:
+def _regular_weights(lines: Sequence[Strokes], weights: list[list[float]]) -> list[float]:
     """For each line. Ink spreads as far on large letters as on small, and so counts for less there."""
-    words = [
-        (weight, _count_letters(word.text), strokes.line.size, families[at])
-        for at, strokes in enumerate(lines)
-        for word, weight in zip(strokes.line.words, weights[at], strict=True)
-    ]
-    usual = {}
-    for family in {None, *families.values()}:
-        if own := [word for word in words if family in (None, word[3])]:
-            count = sum(word[1] for word in own)
-            weight, size = (weighted_median((word[key], word[1]) for word in own) for key in (0, 2))
-            # A few words may all be bold or all thin.
-            spread = MOST_SPREAD * min(1, count / 300) * 2
-            usual[family] = float(np.clip(weight, 1 - spread / 2, 1 + spread)), size, count
-    regular = []
-    for at, strokes in enumerate(lines):
-        weight, size, count = usual[families[at]]
-        weight, size, _ = usual[families[at] if count > 0.35 * usual[None][2] else None]
-        regular.append(1 + (weight - 1) * min(1.2, size / strokes.line.size) if weight > 1 else weight)
-    return regular
+    counts = [_length(word.text) + 1e-3 for strokes in lines for word in strokes.line.words]
+    if not counts:
+        return []
+    usual = np.quantile(np.concatenate(weights), REGULAR_SHARE, weights=counts, method="inverted_cdf")
+    size = weighted_median((strokes.line.size, len(strokes.line.text)) for strokes in lines)
+    # A few words may all be bold, or all thin.
+    spread = min(0.9, 0.1 + MOST_SPREAD / (STEM * size)) * min(1, sum(counts) / 200)
+    more = float(np.clip(usual - 1, -spread / 2, spread))
+    return [1 + more * (min(1.2, size / strokes.line.size) if more > 0 else 1) for strokes in lines]
 
 
 def _slants(strokes: Strokes) -> list[float]:
@@ -148,24 +160,29 @@ def _slants(strokes: Strokes) -> list[float]:
 
 def _runs(evidence: list[float], change: float) -> list[bool]:
     """The likeliest choice for each word, when going from one style to the other has a cost."""
-    paths: list[tuple[float, list[bool]]] = [(0, []), (-change / 3, [])]
+    lead, leads = -change / 3, []  # of the best choice that ends in the style, over the best that does not
     for weight in evidence:
-        before = [
-            max((score - change * (was != now), path) for was, (score, path) in enumerate(paths))
-            for now in (0, 1)
-        ]
-        paths = [(score + weight * now, [*path, bool(now)]) for now, (score, path) in enumerate(before)]
-    return max(paths)[1]
+        leads.append(lead := min(change, max(-change, lead)) + weight)
+    chosen: list[bool] = []
+    for lead in reversed(leads):
+        chosen.append(lead > (change / 3 if not chosen else -change if chosen[-1] else change))
+    return chosen[::-1]
 
 
 def _colours(strokes: Strokes, palette: list[Rgb]) -> list[Rgb]:
     """Thin strokes look paler than thick ones, so shades are drawn to those already on the page."""
-    words, inks = strokes.line.words, np.array([word.colour for word in strokes.words])
-    masses = [word.mass + 1e-3 for word in strokes.words]
+    words = strokes.line.words
+    # Strokes thinner than a pixel or two never reach their ink's colour.
+    boost = min(1.35, max(1, FULL_COLOUR_EM / strokes.line.size))
+    inks = np.array([np.add(w.paper, boost * np.subtract(w.colour, w.paper)) for w in strokes.words]).clip(
+        0, 255
+    )
+    masses = [_count_letters(word.text) + 0.01 for word in words]
     main = tuple(weighted_median(zip(channel, masses, strict=True)) for channel in inks.T.tolist())
     found = []
     for word, ink in zip(words, inks.tolist(), strict=True):
-        own = _count_letters(word.text) > (not UNSPACED.match(word.text)) and not _is_near(ink, main, 1.3)
+        is_telling = _length(word.text) > 1 or BULLET.fullmatch(word.text)
+        own = is_telling and not _is_near(ink, main, 1.3)
         colour = tuple(ink) if own else main
         if not (known := next((one for one in palette if _is_near(one, colour, 1 if own else 0.6)), None)):
             palette.append(known := _purified(colour))

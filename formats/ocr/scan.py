@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import cv2
 import numpy as np
 
-from formats.ocr.erasing import erase_box, erase_words
+from formats.ocr.erasing import erase_box, erase_words, put_back_words
 from formats.ocr.reading.model import Pixels, Reading
 from formats.ocr.reading.view import resampled, resized, view_of
 from formats.ocr.strokes import Strokes
@@ -35,11 +36,21 @@ class Scan:
         """The pixels are all that the page shows."""
         return self.need is Need.SCAN
 
+    @cached_property
+    def bare(self) -> Pixels:
+        """Without any word."""
+        return self._erased(self.pixels, self.words)
+
     def without(self, marks: Collection[Mark], pixels: Pixels | None = None) -> Pixels:
         """A copy of the scan, or of other `pixels` that lie on it, with the background restored."""
-        bare = (self.pixels if pixels is None else pixels).copy()
-        for strokes, numbers in self._words_among(marks).items():
-            erase_words(bare, strokes, numbers)
+        kept = self.words.keys() - marks
+        if pixels is None and 3 * len(kept) < len(self.words):  # Layout has erased them all already.
+            bare = self.bare.copy()
+            gone = self._words_among(marks)
+            for strokes, numbers in self._words_among(kept).items():
+                put_back_words(bare, self.pixels, strokes, numbers - gone.get(strokes, set()))
+        else:
+            bare = self._erased(self.pixels if pixels is None else pixels, marks)
         if self.is_whole:
             for box in (mark.box for mark in marks if isinstance(mark, Shape | Picture)):
                 erase_box(bare, box.through(invert(self.to_view)), RIM / self.to_view[0])
@@ -69,6 +80,12 @@ class Scan:
     def operators_of(self, marks: Collection[Mark]) -> set[Mark]:
         """The page's own marks that go with these."""
         return {glyph for strokes in self._words_among(marks) for glyph in self.printed.get(strokes, ())}
+
+    def _erased(self, pixels: Pixels, marks: Collection[Mark]) -> Pixels:
+        bare = pixels.copy()
+        for strokes, numbers in self._words_among(marks).items():
+            erase_words(bare, strokes, numbers)
+        return bare
 
     def _words_among(self, marks: Collection[Mark]) -> dict[Strokes, set[int]]:
         lines: dict[Strokes, set[int]] = defaultdict(set)

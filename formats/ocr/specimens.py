@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 import regex
 import uharfbuzz as hb
@@ -13,6 +14,7 @@ from formats.pdf.geometry import Box
 from formats.pdf.typeset.faces import typeface_for
 
 EM = 40  # pixels
+LEVEL_EDGES = 0.3  # Stems show weight best: bars and serifs stay thin in bold.
 GRAPHEME = regex.compile(r"\X")
 
 
@@ -22,6 +24,7 @@ class Specimen(NamedTuple):
     advance: float
     ink: Box
     area: float
+    thickness: float
     bitmap: Pixels
     corner: tuple[int, int]  # of the bitmap
 
@@ -36,7 +39,7 @@ def specimen(letter: str, family: Family, bold: bool = False) -> Specimen:
         rasteriser.draw_glyph(typeface.font, glyph)
         drawn = rasteriser.render()
     if not typeface or not drawn.extents.width:
-        return Specimen(0.5, Box(0.05, -0.7, 0.45, 0), 0.1, np.zeros((1, 1), np.uint8), (0, 0))
+        return Specimen(0.5, Box(0.05, -0.7, 0.45, 0), 0.1, 0.08, np.zeros((1, 1), np.uint8), (0, 0))
     left, top, width, height = (value / em for value in typeface.font.get_glyph_extents(glyph))
     at = drawn.extents
     bitmap = np.frombuffer(drawn.buffer, np.uint8).reshape(at.height, at.stride)[:, : at.width]
@@ -44,11 +47,23 @@ def specimen(letter: str, family: Family, bold: bool = False) -> Specimen:
         max(0.05, typeface.font.get_glyph_h_advance(glyph) / em),
         Box(left, -top, left + width, -top - height),
         float(bitmap.sum()) / 255 / EM**2,
+        thickness_of(bitmap) / EM,
         bitmap,
         (at.x_origin, at.y_origin),
     )
 
 
+def thickness_of(ink: Pixels) -> float:
+    """The mean width of strokes: twice their area over their outline. Blur hardly changes it."""
+    padded = cv2.copyMakeBorder(ink, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+    across, down = (
+        cv2.norm(padded[:, 1:], padded[:, :-1], cv2.NORM_L1),
+        cv2.norm(padded[1:], padded[:-1], cv2.NORM_L1),
+    )
+    return 2 * cv2.sumElems(padded)[0] / max(1, across + LEVEL_EDGES * down)
+
+
+@lru_cache(maxsize=1 << 12)
 def specimens(text: str, family: Family, bold: bool = False) -> list[Specimen]:
     return [specimen(letter, family, bold) for letter in GRAPHEME.findall(text)]
 

@@ -1,6 +1,5 @@
 """Which pixels round a line are its letters' strokes, and which belong to rules, stamps and neighbours."""
 
-import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,7 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from formats.ocr.reading.model import Line, Pixels
-from formats.pdf.geometry import Box, frame_to_view
+from formats.ocr.specimens import thickness_of
+from formats.ocr.windows import Window
+from formats.pdf.geometry import Box
 
 # Distances are in ems.
 MARGIN = 0.4
@@ -20,59 +21,11 @@ FAINTEST = 0.3  # of a word's contrast
 OTHER_HUE = 45
 
 
-class Window(NamedTuple):
-    """A rectangle of whole pixels in the frame of an angle."""
-
-    angle: float
-    x: int
-    y: int
-    width: int
-    height: int
-
-    @classmethod
-    def around(cls, box: Box, angle: float) -> "Window":
-        x, y = math.floor(box.x0), math.floor(box.y0)
-        return cls(angle, x, y, max(1, math.ceil(box.x1) - x), max(1, math.ceil(box.y1) - y))
-
-    @property
-    def box(self) -> Box:
-        return Box(self.x, self.y, self.x + self.width, self.y + self.height)
-
-    def slices(self, box: Box) -> tuple[slice, slice]:
-        x0, y0, x1, y1 = (
-            round(edge - origin) for edge, origin in zip(box, (self.x, self.y) * 2, strict=True)
-        )
-        x0, y0 = min(max(0, x0), self.width - 1), min(max(0, y0), self.height - 1)
-        return slice(y0, max(y0 + 1, y1)), slice(x0, max(x0 + 1, x1))
-
-    def cut(self, view: Pixels) -> Pixels:
-        return self._warp(view, (0, 0), (self.width, self.height), cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE)
-
-    def paste(self, view: Pixels, pixels: Pixels, mask: Pixels) -> None:
-        whole = Box(0, 0, view.shape[1], view.shape[0])
-        box = self.box.through(frame_to_view(self.angle)).clipped(whole)
-        if min(box.width, box.height) > 0:
-            _, x, y, width, height = Window.around(box, 0)
-            new, where = (
-                self._warp(a, (x, y), (width, height), 0, cv2.BORDER_CONSTANT) for a in (pixels, mask)
-            )
-            place = view[y : y + height, x : x + width]
-            place[...] = cv2.copyTo(new, where, place.copy())
-
-    def _warp(
-        self, pixels: Pixels, corner: tuple[int, int], size: tuple[int, int], way: int, rim: int
-    ) -> Any:
-        a, b, c, d, _, _ = frame_to_view(self.angle)
-        x, y = self.x + 0.5, self.y + 0.5  # OpenCV puts whole numbers at the centres of pixels.
-        matrix = np.array([[a, c, a * x + c * y - 0.5 - corner[0]], [b, d, b * x + d * y - 0.5 - corner[1]]])
-        return cv2.warpAffine(pixels, matrix, size, flags=cv2.INTER_NEAREST | way, borderMode=rim)
-
-
 class WordInk(NamedTuple):
     colour: tuple[float, ...]  # red, green and blue, to 255
     paper: tuple[float, ...]
     contrast: float
-    mass: float  # pixels of full ink
+    thickness: float  # of its strokes, in pixels
 
 
 @dataclass(eq=False)
@@ -97,23 +50,22 @@ class Strokes:
 
 
 def find_strokes(view: Pixels, line: Line) -> Strokes:
-    em = line.size
-    window = Window.around(line.box.grown(MARGIN * em + 2, MARGIN * em + 2), line.angle)
-    pixels = window.cut(view)
+    em, box = line.size, line.box
+    window = Window.around(box.grown(MARGIN * em + 2, MARGIN * em + 2), line.angle)
+    pixels, inside = window.cut(view), window.slices(box)
     grey = _ink_upwards(pixels, window, line)
+    if (beyond := window.beyond(view)).any():
+        grey[beyond.view(bool)] = quantile(grey[inside], 0.3)
     depth: Any = cv2.morphologyEx(grey, cv2.MORPH_TOPHAT, square(THICKEST_STROKE * em + 2))
-    inside = depth[window.slices(line.box)]
     # Grain and texture stand out a little everywhere.
-    depth = cv2.subtract(depth, np.full_like(depth, quantile(inside, 0.3)))
-    marked: Any = np.greater(depth, max(6, FAINTEST * quantile(depth[window.slices(line.box)], 0.97))).view(
-        np.uint8
-    )
-    rules = _find_rules(marked, window, line)
-    own = depth * (1 - rules)
-    strokes = Strokes(line, window, own, marked, marked & (1 - rules), [])
+    depth = cv2.subtract(depth, np.full_like(depth, quantile(depth[inside], 0.3)))
+    marked: Any = np.greater(depth, max(6, FAINTEST * quantile(depth[inside], 0.97))).view(np.uint8)
+    unruled = 1 - _find_rules(marked, window, line)
+    strokes = Strokes(line, window, depth * unruled, marked | beyond, marked & unruled, [])
     strokes.words = [_measure_word(strokes, pixels, word.box) for word in line.words]
     if pixels.ndim == 3:
         _spare_stamps(strokes, pixels)
+    _spare_strays(strokes)
     return strokes
 
 
@@ -158,9 +110,9 @@ def _measure_word(strokes: Strokes, pixels: Pixels, box: Box) -> WordInk:
     contrast = max(1.0, quantile(depth, 0.85, letters))
     colour = cv2.mean(pixels[at], (depth >= contrast).view(np.uint8))
     paper = cv2.mean(pixels[at], (depth <= 0.15 * contrast).view(np.uint8))
-    mass = cv2.sumElems(np.minimum(depth, np.uint8(contrast)))[0] / contrast
+    thickness = thickness_of(np.minimum(depth, np.uint8(contrast)))
     channels = (0, 1, 2) if pixels.ndim == 3 else (0, 0, 0)
-    return WordInk(tuple(colour[c] for c in channels), tuple(paper[c] for c in channels), contrast, mass)
+    return WordInk(tuple(colour[c] for c in channels), tuple(paper[c] for c in channels), contrast, thickness)
 
 
 def _spare_stamps(strokes: Strokes, pixels: Pixels) -> None:
@@ -170,6 +122,21 @@ def _spare_stamps(strokes: Strokes, pixels: Pixels) -> None:
     if np.ptp(inks, axis=1).max() > OTHER_HUE or np.ptp(paper) > OTHER_HUE:
         return
     # Screens fringe letters with colour, but not over several pixels.
-    red, green, blue = cv2.split(cv2.blur(pixels, (5, 3)))
+    red, green, blue = cv2.split(cv2.blur(pixels, (3, 1)))
     hue = cv2.max(cv2.max(red, green), blue) - cv2.min(cv2.min(red, green), blue)
-    strokes.letters[hue > OTHER_HUE + np.ptp(paper)] = 0
+    tinted = np.greater(hue, OTHER_HUE + np.ptp(paper)).view(np.uint8)
+    strokes.letters[cv2.morphologyEx(tinted, cv2.MORPH_OPEN, np.ones((2, 3), np.uint8)) > 0] = 0
+
+
+def _spare_strays(strokes: Strokes) -> None:
+    """Ink that only reaches in among the words, such as the tails of the line above."""
+    letters, window = strokes.letters, strokes.window
+    count, labels = cv2.connectedComponents(letters)
+    outside, within = letters.copy(), np.zeros(count, bool)
+    for number, word in enumerate(strokes.line.words):
+        outside[window.slices(strokes.zone(number))] = 0
+        within[labels[window.slices(word.box)]] = True
+    strays = np.zeros(count, bool)
+    strays[labels[outside.view(bool)]] = True
+    if (strays := strays & ~within).any():
+        letters[strays.take(labels)] = 0

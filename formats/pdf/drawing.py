@@ -16,7 +16,8 @@ from formats.pdf.objects import annotations
 
 MOST_PIXELS = 25e6
 PAGE_KEYS = ("/MediaBox", "/CropBox", "/Rotate", "/UserUnit", "/Group")
-ANNOTATION_KEYS = ("/Subtype", "/Rect", "/AP", "/AS", "/F")
+ANNOTATION_KEYS = ("/Rect", "/AP", "/AS", "/F")
+AS_STAMP = {"/Subtype": pikepdf.Name.Stamp}  # Only an annotation's look is wanted.
 
 
 class Drawing:
@@ -66,7 +67,7 @@ def _copy_page(document: Document, page: Page, marks: set[Mark]) -> pymupdf.Docu
     entries = pikepdf.Dictionary({key: source[key] for key in PAGE_KEYS if key in source})
     entries.Resources = resources
     entries.Annots = [
-        pikepdf.Dictionary({key: shown[key] for key in ANNOTATION_KEYS if key in shown})
+        pikepdf.Dictionary({key: shown[key] for key in ANNOTATION_KEYS if key in shown} | AS_STAMP)
         for _, shown in annotations(source)
         if "/AP" in shown
     ]

@@ -60,7 +60,9 @@ def hyphen_settler(texts: Iterable[str]) -> Callable[[str], str]:
                 parts = word.split("-")
                 words.update(parts, map("-".join, pairwise(parts)))
     proven = sum(left + right in words for left, right in breaks)
-    hyphenates = proven > 0.15 * len(breaks)
+    # A line seldom happens to end at a compound's own hyphen.
+    compounds = sum("-" in word for word in words)
+    hyphenates = proven > 0.15 * len(breaks) or len(breaks) > 4 + compounds
 
     def settle(match: regex.Match[str]) -> str:
         left, right = match[1].lower(), match[2].lower()

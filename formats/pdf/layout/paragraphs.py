@@ -61,7 +61,7 @@ def _chains(lines: list[Line], surface: Surface) -> list[list[Line]]:
 
     def neighbour(line: Line, sign: int) -> Line | None:
         ends = sorted(line.baseline + sign * ems * line.size for ems in (0.7, WIDEST_PITCH))
-        near = [other for other in rows.between(*ends) if other.outer.shared_width(line.outer) > 0]
+        near = [other for other in rows.between(*ends) if _shares_column(other, line)]
         # Text that flows round a figure goes on beneath the figure's notes.
         in_turn = [o for o in near if 0 < (o.first - line.last if sign > 0 else line.first - o.last) <= 3]
         if len(in_turn) == 1 and runs_on(*sorted((line, in_turn[0]), key=lambda one: one.baseline)):
@@ -78,6 +78,15 @@ def _chains(lines: list[Line], surface: Surface) -> list[list[Line]]:
         chain.append(line)
         chains[line] = chain
     return list(chains.values())
+
+
+def _shares_column(one: Line, other: Line) -> bool:
+    """A Chinese paragraph's second line may be no longer than the indent of its first."""
+    if one.outer.shared_width(other.outer) > 0:
+        return True
+    above, below = (one, other) if one.baseline < other.baseline else (other, one)
+    indented = abs(above.box.x0 - below.box.x0 - 2 * above.size) < 0.3 * above.size
+    return indented and above.box.width > 20 * above.size and bool(UNSPACED.match(below.characters))
 
 
 def _may_follow(above: Line, line: Line, surface: Surface) -> bool:

@@ -13,20 +13,6 @@ from formats.limits import Limits
 from tests.formats.pdf.files import PROSE, copied, drawn_pdf, lines_at, text_at, translate
 
 WORDS = text_at(72, 700, "Good morning.")
-SCAN = "612 0 0 792 0 0 cm /Scan Do"
-
-
-def add_scan(document: pikepdf.Pdf) -> None:
-    picture = document.make_stream(
-        b"\x80",
-        Subtype=pikepdf.Name.Image,
-        Width=1,
-        Height=1,
-        BitsPerComponent=8,
-        ColorSpace=pikepdf.Name.DeviceGray,
-    )
-    for page in document.pages:
-        page.Resources.XObject = pikepdf.Dictionary(Scan=picture)
 
 
 @pytest.mark.parametrize("content", [b"", b"plain words", b"%PDF-1.7\nnonsense\n%%EOF"])
@@ -72,18 +58,6 @@ def test_a_file_over_the_page_limit_is_refused(tmp_path: Path) -> None:
         pdf.extract(Source(drawn_pdf(tmp_path, *[WORDS] * 3), limits=Limits(pages=2)))
 
 
-def test_a_scan_is_refused(tmp_path: Path) -> None:
-    with pytest.raises(DocumentRefused, match="no text layer"):
-        pdf.extract(Source(drawn_pdf(tmp_path, SCAN, f"q {SCAN} Q 3 Tr {WORDS}", edit=add_scan)))
-
-
-def test_scanned_pages_among_others_are_named(tmp_path: Path) -> None:
-    result, notes = translate(drawn_pdf(tmp_path, SCAN, SCAN, WORDS, "", SCAN, edit=add_scan))
-
-    assert copied(result) == "Gooood moorniing."
-    assert notes == ["Left untranslated, as a scan or picture with no text layer: pages 1–2, 5."]
-
-
 def test_a_page_that_cannot_be_read_is_kept_and_named(tmp_path: Path) -> None:
     def spoil(document: pikepdf.Pdf) -> None:
         document.pages[0].Contents.write(b"not compressed", filter=pikepdf.Name.FlateDecode)
@@ -104,16 +78,6 @@ def test_a_page_that_cannot_be_rebuilt_is_kept_and_named(tmp_path: Path) -> None
 
     assert copied(pymupdf.open(tmp_path / "output.pdf")) == "Good morning. Guten Morgen."
     assert notes == ["Left as it was, because the translation could not be set: page 1."]
-
-
-def test_a_page_whose_text_layer_has_the_wrong_letters_is_kept_and_named(tmp_path: Path) -> None:
-    shifted = "".join(chr(ord(letter) - 29) if letter.islower() else " " for letter in " ".join(PROSE))
-    wrong = lines_at(72, 700, *textwrap.wrap(shifted.replace("\\", "B"), 50))
-
-    result, notes = translate(drawn_pdf(tmp_path, text_at(72, 700, "Table"), wrong), str.lower)
-
-    assert "KDUERXU" in result[1].get_text()
-    assert notes == ["Left untranslated, because the fonts do not say which letters they show: page 2."]
 
 
 def test_a_form_that_only_adobe_reader_can_draw_is_refused(tmp_path: Path) -> None:
