@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from formats.ocr.reading.model import Pixels
 
@@ -19,12 +19,11 @@ INKED = 0.45  # of the strongest stroke nearby
 class Ink(NamedTuple):
     grey: Pixels  # dark on light, whatever the colours were
     mask: NDArray[np.bool_]
-    walls: list[float]  # where upright rules cross the strip
+    walls: list[int]  # where upright rules cross the strip
 
     @property
     def runs(self) -> NDArray[np.intp]:
-        """(runs, 2): where each stretch of inked columns starts and ends."""
-        return np.flatnonzero(np.diff(self.mask.any(axis=0), prepend=False, append=False)).reshape(-1, 2)
+        return stretches(self.mask.any(axis=0))
 
     def share_under(self, spans: Iterable[tuple[float, float, float]]) -> float:
         """How much of the ink these (start, end, confidence) account for."""
@@ -36,13 +35,18 @@ class Ink(NamedTuple):
         return float(sureness[inked].mean()) if inked.any() else 0
 
 
+def stretches(flags: ArrayLike) -> NDArray[np.intp]:
+    """(stretches, 2): where each run of true values starts and ends."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+
+
 def find_ink(pixels: Pixels) -> Ink:
     contrast = _contrast(pixels)
     faint = (contrast > max(FAINTEST, contrast[MARGIN:-MARGIN].max() // 4)).astype(np.uint8)
     upright = cv2.morphologyEx(faint, cv2.MORPH_OPEN, np.ones((HEIGHT + MARGIN + 1, 1), np.uint8))
     level = cv2.morphologyEx(faint, cv2.MORPH_OPEN, np.ones((1, 3 * HEIGHT // 2 + 1), np.uint8))
     level[MARGIN + HEIGHT // 6 : MARGIN + 3 * HEIGHT // 4] = 0  # Arabic and Hindi letters join up there.
-    contrast[cv2.dilate(upright | level, np.ones((3, 3), np.uint8)) > 0] = 0
+    contrast[cv2.dilate(cv2.max(upright, level), np.ones((3, 3), np.uint8)) > 0] = 0
     # Each word is judged by its own strongest stroke, since a line may mix black with pale colours.
     strongest = contrast[MARGIN + 6 : -MARGIN - 6].max(axis=0, keepdims=True)
     nearby = np.maximum(cv2.dilate(strongest, np.ones((1, HEIGHT + 1), np.uint8)), strongest.max() * 0.4)

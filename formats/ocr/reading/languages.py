@@ -67,6 +67,19 @@ def half_read(text: str) -> str:
     return next((language for language in ("el", "vi", "tr") if _is_telltale(language, text)), "")
 
 
+def sibling_in(texts: Sequence[str], language: str) -> str:
+    """The language of what this one's pack read, if it is another of the same script.
+
+    Russian's pack reads Ukrainian with confidence, but not all of its letters.
+    """
+    found = language_of(texts)
+    return (
+        found
+        if found != language and found in PACKS and PACKS[found].script == PACKS[language].script
+        else ""
+    )
+
+
 def may_be_russian(text: str) -> bool:
     """RapidOCR is sure that a sign which says Москва says MocKBa."""
     return 3 * sum(len(word) for word in text.split() if CYRILLIC_IN_LATIN.fullmatch(word)) > len(text)

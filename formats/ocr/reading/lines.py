@@ -40,7 +40,7 @@ def lines_of(strip: Strip, guess: Guess, view: Reading) -> Iterator[Line]:
         )
 
 
-def _groups(words: list[Word], size: float, walls: list[float]) -> list[list[Word]]:
+def _groups(words: list[Word], size: float, walls: list[int]) -> list[list[Word]]:
     """The detector joins cells and columns that lie close."""
     groups = [[words[0]]]
     for word in words[1:]:

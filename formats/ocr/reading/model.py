@@ -5,7 +5,7 @@ As in a PDF, a line's boxes lie in its *frame*, the view turned so that the line
 `box.through(frame_to_view(line.angle))`. For level text, frame and view are the same.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -94,4 +94,4 @@ class Reading:
             )
             for words, baseline, size, angle, vertical, noise in data["lines"]
         )
-        return cls(**data | {"lines": lines})
+        return replace(cls(**data), lines=lines)

@@ -7,12 +7,13 @@ from itertools import groupby
 import numpy as np
 import regex
 
-from formats.ocr.reading.ink import Ink
+from formats.ocr.reading.ink import Ink, stretches
 from formats.ocr.reading.model import Line, Word
 from formats.ocr.reading.tokens import CLEARLY, SQUARE
 
 REAL_WORD = regex.compile(rf"[\p{{L}}\p{{M}}]{{4,}}|\p{{Hangul}}|{SQUARE.pattern}")
 MATHEMATICS = regex.compile(r"[=^_{}|∑∏∫√∂∇∈∀∃≈≠≡\p{Greek}]")
+ICON = regex.compile(rf"{SQUARE.pattern}|[\]□]")
 MARKER = regex.compile(r"\w[.)]")
 FUNCTIONS = regex.compile(r"\b(arg ?)?(max|min)|softmax|sinh|cosh|tanh|sqrt|frac")
 
@@ -44,7 +45,7 @@ def without_icons(lines: Sequence[Line]) -> Iterator[Line]:
         if has_squares or not has_words:
             yield line
             continue
-        for is_icon, words in groupby(line.words, key=lambda word: bool(SQUARE.match(word.text))):
+        for is_icon, words in groupby(line.words, key=lambda word: bool(ICON.fullmatch(word.text))):
             yield replace(line, words=tuple(words), noise=line.noise or is_icon)
 
 
@@ -52,8 +53,7 @@ def _is_fraction(word: Word, ink: Ink) -> bool:
     """Two rows of figures with a bar between them, lying either way."""
     x0, y0, x1, y1 = map(int, word.box)
     for axis in (0, 1):
-        inked = ink.mask[y0:y1, x0:x1].any(axis=axis)
-        bands = np.diff(np.flatnonzero(np.diff(inked, prepend=False, append=False)))[::2]
+        bands = np.diff(stretches(ink.mask[y0:y1, x0:x1].any(axis=axis))).ravel()
         if len(bands) == 3 and 4 * bands[1] < min(bands[0], bands[2]) and (axis or len(word.text) < 3):
             return True
     return False

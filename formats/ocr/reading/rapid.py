@@ -1,16 +1,18 @@
 """Reading a strip with RapidOCR's recogniser, which knows Chinese, Japanese and most Latin alphabets."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from formats.ocr.reading import networks
-from formats.ocr.reading.ink import HEIGHT
+from formats.ocr.reading.ink import HEIGHT, MARGIN, Ink, stretches
 from formats.ocr.reading.model import Pixels
 from formats.ocr.reading.strips import Strip
 from formats.ocr.reading.tokens import SQUARE, WIDE, Guess, Token
 
-LONGEST = 50 * HEIGHT  # Attention costs the square of the width, so longer strips are read in parts.
+LONGEST = 40 * HEIGHT  # It drops letters from longer strips, so they are read in parts.
 SHORT = 10  # characters
 REACH, WIDE_REACH = 0.36 * HEIGHT, 0.6 * HEIGHT  # from where a character is seen to the end of its ink
 
@@ -22,11 +24,13 @@ class Character(NamedTuple):
 
 
 def recognise(strip: Strip) -> Guess:
-    characters = [
-        character._replace(x=character.x + start)
-        for start, end in _parts(strip)
-        for character in _characters(strip.body[:, start:end])
-    ]
+    characters: list[Character] = []
+    for start, end in pairwise([0, *_cuts(strip.ink), strip.width]):
+        part = [each._replace(x=each.x + start) for each in _characters(strip.body[:, start:end])]
+        if characters and part and not WIDE.search(characters[-1].text + part[0].text):
+            characters.append(Character(" ", start, 1))
+        characters += part
+    characters = _with_long_dashes(characters, strip.ink)
     # A letter that the network does not know is dropped without a sign, so ink is what shows it.
     spans = (
         (x - reach, x + reach, confidence)
@@ -55,9 +59,7 @@ def stands_in_a_column(strip: Strip, guess: Guess) -> bool:
     squares = [token for token in guess.tokens if SQUARE.match(token.text)][:6]
     if len(squares) < 2 or len(SQUARE.findall(guess.text)) < len(guess.text) / 3:
         return False
-    padded = np.pad(
-        strip.ink.grey[len(strip.pixels) // 2 - HEIGHT // 2 :][:HEIGHT], HEIGHT, constant_values=255
-    )
+    padded = np.pad(strip.ink.grey[MARGIN:-MARGIN], HEIGHT, constant_values=255)
     lefts = [round(token.start) + HEIGHT // 2 for token in squares]
     cells = [padded[HEIGHT:-HEIGHT, left : left + HEIGHT] for left in lefts]
     wanted = {token.text for token in squares}
@@ -69,13 +71,15 @@ def stands_in_a_column(strip: Strip, guess: Guess) -> bool:
     return sureness(-1) > sureness(1)
 
 
-def _parts(strip: Strip) -> list[tuple[int, int]]:
-    cuts = [0]
-    while strip.width - cuts[-1] > LONGEST:
-        start = cuts[-1] + LONGEST // 2
-        ink = strip.ink.mask[:, start : start + LONGEST // 4].sum(axis=0)
-        cuts.append(start + int(np.convolve(ink, np.ones(9), "valid").argmin()) + 8)
-    return list(zip(cuts, [*cuts[1:], strip.width], strict=True))
+def _cuts(ink: Ink) -> Iterator[int]:
+    """Each is in the widest gap thereabouts, which is a space if the script has any."""
+    columns, cut = ink.mask.sum(axis=0), 0
+    while len(columns) - cut > LONGEST:
+        start = cut + LONGEST // 2
+        thereabouts = columns[start : start + LONGEST // 3]
+        gaps = stretches(thereabouts == thereabouts.min())
+        cut = start + int(gaps[np.diff(gaps).argmax()].mean())
+        yield cut
 
 
 def _characters(body: Pixels) -> list[Character]:
@@ -93,6 +97,21 @@ def _characters(body: Pixels) -> list[Character]:
         )
         if index
     ]
+
+
+def _with_long_dashes(characters: list[Character], ink: Ink) -> list[Character]:
+    """The network reads an em dash as a hyphen, or not at all."""
+    text = "".join(character.text for character in characters)
+    if WIDE.search(text) or sum(map(str.isalpha, text)) < SHORT:
+        return characters
+    thickness = ink.mask.sum(axis=0)
+    in_the_middle = ink.mask[MARGIN + 20 : MARGIN + 32].sum(axis=0)
+    for start, end in stretches((thickness > 0) & (thickness <= 4) & (thickness == in_the_middle)).tolist():
+        near = [each for each in characters if start - 2 < each.x < end + 2 and each.text != " "]
+        if 0.5 * HEIGHT < end - start < HEIGHT and all(each.text in "-–—−" for each in near):
+            others = [each for each in characters if each not in near]
+            characters = sorted([*others, Character("—", (start + end) / 2, 1)], key=lambda each: each.x)
+    return characters
 
 
 def _tokens(characters: list[Character]) -> list[Token]:

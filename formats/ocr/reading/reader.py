@@ -64,6 +64,4 @@ def _read(picture: Picture, workers: Executor) -> Reading:
     ]
     lines.sort(key=lambda line: (line.angle, line.baseline, line.box.x0))
     found = languages.language_of([line.text for line in lines if not line.noise])
-    if language and found:
-        languages.require_pack(found)  # Russian's pack reads Ukrainian too, but not all of its letters.
     return replace(view, language=found, lines=tuple(mended(without_icons(lines), found)))

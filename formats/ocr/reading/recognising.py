@@ -52,11 +52,11 @@ class Recogniser:
 
     def with_pack(self, cores: Sequence[Core], language: str) -> list[Read]:
         strips = [cut(self.picture.pixels, core, angles_of(core, self.level)[0]) for core in cores]
-        return list(
-            self.workers.map(
-                partial(self._checked, language), map(Read, cores, strips, self._tesseract(strips, language))
-            )
-        )
+        guesses = self._tesseract(strips, language)
+        if sibling := languages.sibling_in([guess.text for guess in guesses], language):
+            languages.require_pack(sibling)
+            guesses = self._tesseract(strips, sibling)
+        return list(self.workers.map(partial(self._checked, language), map(Read, cores, strips, guesses)))
 
     def _checked(self, language: str, first: Read) -> Read:
         """RapidOCR is better at numbers, at Latin letters and at lines that run another way."""
