@@ -46,20 +46,28 @@ class Setting:
     def bottom(self) -> float:
         return self.top + self.lines * self.pitch
 
+    def end_of(self, count: int) -> tuple[float, float]:
+        """The point on the baseline at which the first so many runs end."""
+        piece, width = self.piece, self.right - self.left
+        before, whole = (
+            list(_indented(block, piece, self.margin, self.indent).lines(width * SAFETY, self.scale))
+            for block in (piece.block(piece.runs[:count]), piece.measured)
+        )
+        slack = width - whole[min(len(before), len(whole)) - 1].width
+        x = self.left + before[-1].width + slack * {"centre": 0.5, "right": 1}.get(piece.align, 0)
+        return x, self.top + len(before) * self.pitch - BELOW_BASELINE * piece.size * self.fit.font
+
+    @property
+    def scale(self) -> float:
+        return self.fit.font * self.fit.squeeze
+
     def formulas(self) -> Iterator[tuple[Image, Box]]:
         """Each in the gap that was left for it."""
-        piece, scale = self.piece, self.fit.font * self.fit.squeeze
-        for index, run in enumerate(piece.runs):
+        for count, run in enumerate(self.piece.runs, 1):
             if image := run.image:
-                before = _indented(piece.block(piece.runs[: index + 1]), piece, self.margin, self.indent)
-                lines = list(before.lines((self.right - self.left) * SAFETY, scale))
-                whole = _indented(piece.measured, piece, self.margin, self.indent)
-                taken = [line.width for line in whole.lines((self.right - self.left) * SAFETY, scale)]
-                slack = self.right - self.left - taken[min(len(lines), len(taken)) - 1]
-                end = self.left + lines[-1].width + slack * {"centre": 0.5, "right": 1}.get(piece.align, 0)
-                baseline = self.top + len(lines) * self.pitch - BELOW_BASELINE * piece.size * self.fit.font
-                foot = baseline + image.depth * scale
-                yield image, Box(end - image.width * scale, foot - image.height * scale, end, foot)
+                end, baseline = self.end_of(count)
+                foot = baseline + image.depth * self.scale
+                yield image, Box(end - image.width * self.scale, foot - image.height * self.scale, end, foot)
 
 
 def fit_text(pieces: Sequence[Piece], rooms: Sequence[Box], may_rise: bool = False) -> list[Setting]:

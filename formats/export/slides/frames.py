@@ -20,6 +20,8 @@ def can_follow(frame: Sequence[Piece], piece: Piece, others: Iterable[Box]) -> b
         or not -0.45 * min(last.size, piece.size) < gap < LARGEST_GAP * size
     ):
         return False
+    if last.number or piece.number:
+        return False
     if piece.text.right_to_left != last.text.right_to_left or piece.outer.shared_width(last.outer) <= 0:
         return False
     whole = Box.around(one.outer for one in together)
@@ -51,15 +53,13 @@ def rooms_for(frame: Sequence[Piece], room: Room | None) -> list[Box]:
     tolerance = 0.15 * size
     if room is None or frame[0].text.angle or not any(piece.is_translated for piece in frame):
         return [_widened(frame, own, slack, slack)._replace(y1=own.y1 + tolerance)]
-    left, right = room.beside(own, 0.8 * size)
+    left, right = room.beside(own, size)
     if _growth(frame) == (0.5, 0.5):
         left = right = 2 * min(left, right)
     boxes = [
         _widened(frame, own, max(slack, left * share), max(slack, right * share)) for share in (0, 0.5, 1)
     ]
-    rooms = [
-        box._replace(y1=box.y1 + tolerance + room.below(box.grown(-slack, 0), 0.3 * size)) for box in boxes
-    ]
+    rooms = [box._replace(y1=box.y1 + max(tolerance, room.below(box, size))) for box in boxes]
     if any(len(piece.lines) > 1 for piece in frame):
         return rooms
     # Lone lines would rather grow than wrap.

@@ -48,14 +48,12 @@ class ParagraphWriter:
         largest = max((run.font.size for run in runs), default=piece.size) * setting.fit.font
         share = min(13_200_000, round(100_000 * setting.pitch / (LINE_HEIGHT * largest)))
         spacing = self._points(setting.pitch) if in_table else f'<a:spcPct val="{share}"/>'
-        stops = [(setting.margin, "l")] if has_stop else []
-        stops += [(setting.right - setting.left, "r")] if "\t" in piece.words else []
-        tabs = "".join(f'<a:tab pos="{length(position)}" algn="{side}"/>' for position, side in stops)
+        stop = f'<a:tabLst><a:tab pos="{length(setting.margin)}" algn="l"/></a:tabLst>' * has_stop
         return (
             f'<a:p><a:pPr marL="{length(setting.margin)}" indent="{length(setting.indent)}" lvl="{level}" '
             f'algn="{ALIGNS[piece.align]}" rtl="{piece.right_to_left:d}"><a:lnSpc>{spacing}</a:lnSpc>'
             f"<a:spcBef>{self._points(setting.gap)}</a:spcBef>{bullet or '<a:buNone/>'}"
-            f"{tabs and f'<a:tabLst>{tabs}</a:tabLst>'}</a:pPr>"
+            f"{stop}</a:pPr>"
             f"{''.join(self._run(run, setting) for run in _merged(runs))}</a:p>"
         )
 
@@ -66,7 +64,7 @@ class ParagraphWriter:
         font, fit, piece, target = run.font, setting.fit, setting.piece, self._target
         scale = fit.font * self._canvas.scale
         size = min(400_000, max(100, int(font.size * scale * 10 + 0.01) * 10))
-        closer = round(100 * (fit.squeeze - 1) * scale * piece.length / max(1, len(piece.words)))
+        closer = round(100 * (fit.squeeze - 1) * scale * piece.length / max(1, len(piece.words) - 1))
         attributes = (
             (f' lang="{target.tag}"' if target.tag else "")
             + f' sz="{size}" b="{font.bold:d}" i="{font.italic:d}"'

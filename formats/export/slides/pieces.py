@@ -25,11 +25,17 @@ class Piece:
         self.text, self.size = text, text.font.size
         self.is_translated = translated and text.original is not None
         runs = text.runs if translated or text.original is None else text.original
+        tab = next((index for index, run in enumerate(runs) if run.text == "\t"), len(runs))
+        runs, number = runs[:tab], runs[tab + 1 :]
         self.runs = [_with_blank(run) if run.image else run for run in runs if run.text or run.image]
         self.words = "".join(run.text for run in self.runs)
         self.lines = text.lines or [text.box.through(view_to_frame(text.angle))]
         self.box = Box.around(self.lines)
         self.outer = Box.around([self.box, text.box]) if not text.angle else self.box
+        # Programs disagree on where a tab stops, so the page number after a leader is set apart.
+        self.number = Piece(_number(text, number), translated=False) if number else None
+        if self.number:
+            self.outer = self.box._replace(x0=self.outer.x0)
         if text.marker and text.angle:
             self.outer = self.box._replace(x0=self.box.x0 - 1.2 * self.size)
         self.pitch = text.pitch if len(self.lines) > 1 and text.pitch > 0 else LINE_HEIGHT * self.size
@@ -102,6 +108,12 @@ class Piece:
 
 def widths_of(font: Font) -> Widths:
     return find_widths(NAMES[font.family], font.bold)
+
+
+def _number(entry: Text, runs: list[Run]) -> Text:
+    width = sum(widths_of(run.font).of(run.text) * run.font.size for run in runs)
+    box = entry.lines[-1]._replace(x0=entry.box.x1 - width, x1=entry.box.x1)
+    return Text(box, runs[0].font, runs, align="right", lines=[box])
 
 
 def _with_blank(run: Run) -> Run:

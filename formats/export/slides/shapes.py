@@ -15,9 +15,10 @@ def fill(colour: str) -> str:
     return f'<a:solidFill><a:srgbClr val="{colour}"/></a:solidFill>' if colour else "<a:noFill/>"
 
 
-def outline(canvas: Canvas, stroke: Stroke | None, tag: str = "ln") -> str:
+def outline(canvas: Canvas, stroke: Stroke | None, tag: str = "ln", dotted: bool = False) -> str:
     width, colour = stroke or (0, "")
-    return f'<a:{tag} w="{canvas.length(width)}">{fill(colour)}</a:{tag}>'
+    dash = '<a:prstDash val="dot"/>' * dotted
+    return f'<a:{tag} w="{canvas.length(width)}">{fill(colour)}{dash}</a:{tag}>'
 
 
 def add_picture(canvas: Canvas, image: Image, box: Box, description: str = "") -> None:
@@ -29,11 +30,11 @@ def add_picture(canvas: Canvas, image: Image, box: Box, description: str = "") -
     )
 
 
-def add_line(canvas: Canvas, box: Box, stroke: Stroke) -> None:
+def add_line(canvas: Canvas, box: Box, stroke: Stroke, dotted: bool = False) -> None:
     canvas.add(
         f"<p:cxnSp><p:nvCxnSpPr><p:cNvPr {canvas.identity('Line')}/><p:cNvCxnSpPr/><p:nvPr/></p:nvCxnSpPr>"
         f'<p:spPr><a:xfrm>{canvas.corners(box)}</a:xfrm><a:prstGeom prst="line"><a:avLst/></a:prstGeom>'
-        f"{outline(canvas, stroke)}</p:spPr></p:cxnSp>"
+        f"{outline(canvas, stroke, dotted=dotted)}</p:spPr></p:cxnSp>"
     )
 
 

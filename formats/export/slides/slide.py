@@ -11,7 +11,18 @@ from formats.export.slides.pieces import Piece
 from formats.export.slides.room import Room
 from formats.export.word.fonts import find_language
 from formats.pdf.geometry import Box
-from formats.pdf.structure.model import Block, Cell, Figure, Node, Rule, Table, Text, blocks_in, texts_in
+from formats.pdf.structure.model import (
+    Block,
+    Cell,
+    Figure,
+    Node,
+    Rule,
+    Stroke,
+    Table,
+    Text,
+    blocks_in,
+    texts_in,
+)
 
 
 class SlideWriter:
@@ -20,6 +31,7 @@ class SlideWriter:
         blocks = [*self._sheet.header, *self._sheet.blocks, *self._sheet.footer]
         pieces = (Piece(text, translated) for text in texts_in(blocks))
         self._pieces = {piece.text: piece for piece in pieces if piece.words.strip()}
+        self._figures = {block for block in blocks if isinstance(block, Figure)}  # those in no cell
         self._in_cells: set[Text] = set()
         self._blocks = list(self._flattened(blocks))
         words = "".join(piece.words for piece in self._pieces.values())
@@ -28,7 +40,7 @@ class SlideWriter:
 
     def write(self) -> None:
         self._add_backdrop()
-        for block in self._blocks:
+        for block in sorted(self._blocks, key=lambda block: block not in self._figures):
             if isinstance(block, Figure) and block.image:
                 shapes.add_picture(self._canvas, block.image, block.box, block.formula)
             elif isinstance(block, Rule):
@@ -44,7 +56,7 @@ class SlideWriter:
 
     def _flattened(self, nodes: Iterable[Node]) -> Iterator[Block]:
         """A slide's cells hold only paragraphs, so all else in them is laid over the table."""
-        for block in sorted(blocks_in(nodes), key=lambda block: not isinstance(block, Figure)):
+        for block in blocks_in(nodes):
             if not isinstance(block, Text) or (block in self._pieces and block not in self._in_cells):
                 yield block
             if isinstance(block, Figure):
@@ -105,17 +117,19 @@ class SlideWriter:
     def _room(self) -> Room:
         room, sheet = Room(self._sheet), self._sheet
         if sheet.backdrop:
-            room.take_drawn(sheet.backdrop, Box(0, 0, sheet.width, sheet.height))
+            room.take_artwork(sheet.backdrop, Box(0, 0, sheet.width, sheet.height))
         for block in self._blocks:
             if isinstance(block, Table):
                 for cell in block.cells:
                     room.take_outline(cell.box)
             elif isinstance(block, Figure) and block.image and (block.labels or block.behind):
-                room.take_drawn(block.image, block.box)
-            else:
-                room.take(block.box)
-        for text in self._in_cells:
-            room.take(text.box)
+                room.take_artwork(block.image, block.box)
+            elif not isinstance(block, Text):
+                room.take_shape(block.box)
+        for text, piece in self._pieces.items():
+            room.take_text(piece.outer if piece.number else text.box)
+            if piece.number:
+                room.take_text(piece.number.box)
         return room
 
     def _add_backdrop(self) -> None:
@@ -130,7 +144,7 @@ class SlideWriter:
         settings = fit_text(frame, frames.rooms_for(frame, self._room if may_grow else None))
         box = Box(settings[0].left, settings[0].top, settings[0].right, settings[-1].bottom)
         if may_grow:
-            self._room.take(box)
+            self._room.take_text(box)
         if is_title := text is self._title:
             self._canvas.use_title_layout()
         shapes.add_text_box(
@@ -152,6 +166,15 @@ class SlideWriter:
         self.has_tiny_text |= settings[0].fit.font < TINY and any(one.piece.is_translated for one in settings)
         for image, box in (formula for setting in settings for formula in setting.formulas()):
             shapes.add_picture(self._canvas, image, box)
+        for setting in settings:
+            if number := setting.piece.number:
+                self._add_leader(setting, number)
+                self._add_text([number])
+
+    def _add_leader(self, entry: Setting, number: Piece) -> None:
+        (start, _), size = entry.end_of(len(entry.piece.runs)), number.size
+        if (dots := Box(start + size, number.baseline, number.box.x0 - size, number.baseline)).width > size:
+            shapes.add_line(self._canvas, dots, Stroke(0.08 * size, number.text.font.colour), dotted=True)
 
 
 def _is_panel(table: Table) -> bool:

@@ -36,7 +36,8 @@ def room_in(cell: Cell, pieces: Sequence[Piece]) -> Box:
         left = least
     else:
         right = least
-    return Box(box.x0 + left, box.y0, box.x1 - right, box.y1)
+    end = min([box.x1 - right, *(piece.number.box.x0 for piece in pieces if piece.number)])
+    return Box(box.x0 + left, box.y0, end, box.y1)
 
 
 def add_table(

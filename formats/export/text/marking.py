@@ -20,7 +20,7 @@ LINE = re.compile(r"(\s*)(\S(?:[^\n]*\S)?)?")
 
 def marked_up(phrases: list[Phrase], in_table: bool = False) -> str:
     pieces: list[Piece] = []
-    safe = merged(one if SAFE_LINK.match(one.link) else one._replace(link="") for one in phrases)
+    safe = merged(map(_writable, phrases))
     for link, group in groupby(safe, key=lambda phrase: phrase.link):
         inner = [piece for phrase in group for piece in _pieces(phrase, in_table)]
         if link and "".join(inner).strip():
@@ -32,6 +32,12 @@ def marked_up(phrases: list[Phrase], in_table: bool = False) -> str:
         pieces += inner
     mend_emphasis(pieces, list(map(str, pieces)))
     return "".join(map(str, pieces))
+
+
+def _writable(phrase: Phrase) -> Phrase:
+    """Code has no emphasis, and two stretches of it side by side would run together."""
+    phrase = phrase._replace(bold=False, italic=False) if phrase.code else phrase
+    return phrase if SAFE_LINK.match(phrase.link) else phrase._replace(link="")
 
 
 def _pieces(phrase: Phrase, in_table: bool) -> list[str]:
