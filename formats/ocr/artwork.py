@@ -35,7 +35,7 @@ def find_edges(bare: Pixels, view: Box, scale: float) -> Any:
 def find_rules(bare: Pixels, scale: float) -> list[Shape]:
     """Dark ones. `scale` pixels of `bare` make a point."""
     grey = bare if bare.ndim == 2 else cv2.cvtColor(bare, cv2.COLOR_RGB2GRAY)
-    depth = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, square(THICKEST_RULE * scale + 2))
+    depth: Any = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, square(THICKEST_RULE * scale + 2))
     inked = np.greater(depth, RULE_CONTRAST).view(np.uint8)
     rules = []
     for turn in (1, -1):
@@ -43,13 +43,15 @@ def find_rules(bare: Pixels, scale: float) -> list[Shape]:
             np.ones((1, int(length * scale) | 1)[::turn], np.uint8)
             for length in (SHORTEST_RULE, WIDEST_BREAK)
         )
-        runs = cv2.morphologyEx(cv2.morphologyEx(inked, cv2.MORPH_OPEN, long), cv2.MORPH_CLOSE, gap)
+        runs: Any = cv2.morphologyEx(cv2.morphologyEx(inked, cv2.MORPH_OPEN, long), cv2.MORPH_CLOSE, gap)
         for contour in cv2.findContours(runs, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             x, y, width, height = cv2.boundingRect(contour)
             at = slice(y, y + height), slice(x, x + width)
             length, breadth = (width, height)[::turn]
-            thickness = cv2.countNonZero(runs[at]) / length
-            if thickness <= THICKEST_RULE * scale and breadth < thickness + 2 + 0.02 * length:
+            # Blur widens a rule, but adds no ink.
+            shade = cv2.mean(depth[at], runs[at])[0] / max(1, quantile(depth[at], 0.8, runs[at]))
+            thickness = cv2.countNonZero(runs[at]) / length * min(1, shade)
+            if thickness <= THICKEST_RULE * scale and breadth < thickness + 4 + 0.02 * length:
                 inset = (breadth - thickness) / 2  # A rule that slopes a little is as thin as a level one.
                 box = Box(x, y, x + width, y + height).grown(*(0, -inset)[::turn])
                 values = cv2.mean(bare[at], runs[at])[: bare[0, 0].size] * (3 // bare[0, 0].size)

@@ -18,7 +18,7 @@ from formats.pdf.layout.markers import BULLET
 from formats.pdf.layout.model import UNSPACED
 
 FAMILIES: tuple[Family, ...] = ("serif", "sans", "compact", "mono")
-SERIF_VARIETY = 0.05  # Serif faces differ more among themselves, and so match their stand-in less.
+SERIF_VARIETY = 0.04  # Serif faces differ more among themselves, and so match their stand-in less.
 HAN_WEIGHT = 0.82  # of usual Chinese type, against Noto Sans
 REGULAR_SHARE = 0.4  # So much of a page, at least, is not bold.
 SAMPLE = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}]{2,7}|\p{Han}")
@@ -84,7 +84,7 @@ def _families(lines: Sequence[Strokes], blocks: list[Block]) -> dict[int, Family
         chosen = words[:: len(words) // SAMPLES_IN_BLOCK + 1]
         likenesses.append(sum((_likeness(*word) for word in chosen), np.zeros(len(FAMILIES))))
     page = sum(likenesses, np.array([0, 1e-6, 0, 0]))
-    say = PAGE_SAY * np.where(page == page.max(), 1, (0, 0, -2, -1))
+    say = PAGE_SAY * np.where(page == page.max(), (1, 1, 1, 3), (0, 0, -2, -3))
     families: dict[int, Family] = {}
     for block, likeness in zip(blocks, likenesses, strict=True):
         blur = max(1, 24 / lines[block[0]].line.size) ** 2  # Small print and Chinese show little serif.
@@ -97,7 +97,7 @@ def _likeness(strokes: Strokes, number: int) -> Any:
     """To each family, in whichever weight is nearer."""
     text = strokes.line.words[number].text
     found = (_patterns(text) @ _pattern(strokes.coverage(number), text)).max(axis=1)
-    return np.array([*found[:2], 0, 0]) if UNSPACED.match(text) else np.add(found, (SERIF_VARIETY, 0, 0, 0))
+    return found * ((1, 1, 0, 0) if UNSPACED.match(text) else 1) + (SERIF_VARIETY, 0, 0, 0)
 
 
 @lru_cache(maxsize=512)

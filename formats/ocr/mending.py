@@ -1,4 +1,4 @@
-"""Making OCR's lines whole: it cuts them at wide spaces, and passes over their bullets."""
+"""Making OCR's lines whole: it cuts them at wide spaces, and passes over marks that are no letters."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,18 +8,38 @@ import numpy as np
 
 from formats.ocr.reading.model import Line, Pixels, Word
 from formats.ocr.windows import Window
+from formats.pdf.content.fonts import UNKNOWN
 from formats.pdf.geometry import Box
-from formats.pdf.layout.model import RIGHT_TO_LEFT
+from formats.pdf.layout.model import RIGHT_TO_LEFT, UNSPACED
 from formats.pdf.layout.rows import Rows
 
 # Distances are in ems.
 WIDE_SPACE, STRETCHED_SPACE = 1.8, 4.0
-BULLET_REACH = 2.6
+BULLET_REACH, MARK_REACH, WIDEST_FORMULA = 2.6, 0.6, 5
 SMALLEST_BULLET, TALLEST_BULLET, WIDEST_BULLET = 0.17, 0.8, 1.1
 INK = 50  # shades from the paper
 
 
-def join_parted(lines: Sequence[Line], view: Pixels) -> list[Line]:
+def mend(lines: Sequence[Line], view: Pixels) -> list[Line]:
+    kept = [line for line in lines if line.words and not (line.noise or _is_in_fraction(line, view))]
+    return _join_parted(_with_unread_marks(kept, view), view)
+
+
+def _is_in_fraction(line: Line, view: Pixels) -> bool:
+    """It would else be taken for the last line of the paragraph above it."""
+    box, em = line.box, line.size
+    if len(line.text) > 3 or UNSPACED.search(line.text):
+        return False
+    return any(
+        mark.width > 4 * mark.height
+        and 0.9 * box.width < mark.width < box.width + 1.6 * em
+        and mark.shared_height(box) < 1
+        and mark.x0 < box.centre < mark.x1
+        for mark in _marks(view, line, box.grown(1.8 * em, 0.45 * em), 0.4)
+    )
+
+
+def _join_parted(lines: Sequence[Line], view: Pixels) -> list[Line]:
     """A gap is a space if the line above or below runs across it, and no column starts at its end."""
     boxes = [line.box for line in lines]
     rows = Rows((line.baseline, at) for at, line in enumerate(lines))
@@ -38,6 +58,8 @@ def join_parted(lines: Sequence[Line], view: Pixels) -> list[Line]:
         others = [boxes[at] for at in set(near(left, 2.6)) - set(near(left, 0.6))]
         across = [box for box in others if box.x0 < start - em and box.x1 > end + 0.5 * em]
         is_justified = any(abs(box.x1 - boxes[right].x1) < 0.3 * em for box in across) and len(across) > 1
+        if UNKNOWN in lines[left].words[-1].text and end - start < MARK_REACH * em:
+            return True
         return (
             bool(across)
             and end - start < (STRETCHED_SPACE if is_justified else WIDE_SPACE) * em
@@ -53,20 +75,27 @@ def join_parted(lines: Sequence[Line], view: Pixels) -> list[Line]:
     return [_joined([lines[at] for at in group]) for group in groups.values()]
 
 
-def with_bullets(lines: Sequence[Line], view: Pixels) -> list[Line]:
-    taken = Rows((line.baseline, (line.angle, line.box)) for line in lines)
+def _with_unread_marks(lines: Sequence[Line], view: Pixels) -> list[Line]:
+    """A bullet before a line, or a stop, a footnote mark or a fraction after it, moves with its words."""
+    taken = Rows((line.box.middle, (line.angle, line.box)) for line in lines)
     mended = []
+
+    def claim(box: Box, line: Line, clearance: float) -> bool:
+        near = taken.between(line.baseline - 3 * line.size, line.baseline + 3 * line.size)
+        others = (other for angle, other in near if angle == line.angle and other != line.box)
+        if any(other.meets(box.grown(clearance * line.size, -0.15 * line.size)) for other in others):
+            return False
+        taken.add(box.middle, (line.angle, box))
+        return True
+
     for line in lines:
-        box = None if line.vertical or RIGHT_TO_LEFT.search(line.text) else _bullet_before(line, view)
-        near = taken.between(line.baseline - line.size, line.baseline + line.size)
-        if box and not any(
-            angle == line.angle and other.meets(box.grown(0.5 * line.size, 0))
-            for angle, other in near
-            if other != line.box
-        ):
-            first, *rest = line.words
-            line = replace(line, words=(Word("•", box, 1), first._replace(spaced=True), *rest))
-        mended.append(line)
+        words = list(line.words)
+        if len(line.text) > 2 and not (line.vertical or RIGHT_TO_LEFT.search(line.text)):
+            if (after := _mark_after(line, view)) and claim(after.box, line, 0):
+                words.append(after)
+            if (bullet := _bullet_before(line, view)) and claim(bullet, line, 0.5):
+                words[:1] = Word("•", bullet, 1), words[0]._replace(spaced=True)
+        mended.append(replace(line, words=tuple(words)))
     return mended
 
 
@@ -80,13 +109,13 @@ def _joined(parts: list[Line]) -> Line:
 def _bullet_before(line: Line, view: Pixels) -> Box | None:
     """One small mark, level with the letters, and with nothing else near it."""
     em, start = line.size, line.box.x0
-    if len(line.text) < 3 or not line.text[0].isalnum():
+    if not line.text[0].isalnum():
         return None
     zone = Box(
         start - (BULLET_REACH + 1) * em, line.baseline - 0.9 * em, start - 0.12 * em, line.baseline + 0.2 * em
     )
     marks = sorted(_marks(view, line, zone, 0.1), key=lambda box: -box.x1)
-    if not marks or (marks[1:] and marks[0].x0 - marks[1].x1 < 0.6 * em):
+    if not marks or (marks[1:] and marks[0].x0 - marks[1].x1 < 0.6 * em and marks[1].height < zone.height):
         return None
     box = marks[0]
     is_small = SMALLEST_BULLET * em < box.width < WIDEST_BULLET * em and box.height < min(
@@ -94,6 +123,33 @@ def _bullet_before(line: Line, view: Pixels) -> Box | None:
     )
     is_level = 0.15 * em < line.baseline - box.middle < 0.55 * em
     return box if is_small and is_level and box.x0 > zone.x0 + 0.5 * em and box.x1 < zone.x1 - 1 else None
+
+
+def _mark_after(line: Line, view: Pixels) -> Word | None:
+    em, end, baseline = line.size, line.box.x1, line.baseline
+    if not _marks(view, line, Box(end + 1, baseline - em, end + MARK_REACH * em, baseline + 0.2 * em), 0.15):
+        return None
+    zone = Box(end - 0.3 * em, baseline - 1.7 * em, end + WIDEST_FORMULA * em, baseline + 1.2 * em)
+    level = (box for box in _marks(view, line, zone, 0.1) if box.x0 > end and _is_in_row(box, line))
+    cluster: list[Box] = []
+    for box in sorted(level):
+        if box.x0 < max((one.x1 for one in cluster), default=end) + (0.3 if cluster else MARK_REACH) * em:
+            cluster.append(box)
+    if not cluster:
+        return None
+    box = Box.around(cluster)
+    is_rule = box.width > 6 * box.height or any(one.height > 1.1 * em for one in cluster)
+    if is_rule or max(box.width, box.height) < 0.2 * em or box.x1 > zone.x1 - em:
+        return None
+    if box.y0 > baseline - 0.35 * em:  # A low mark is a Chinese full stop, or else dust.
+        is_stop = UNSPACED.match(line.text[-1]) and line.text[-1].isalpha() and box.width < 0.5 * em
+        return Word("。", box, 1, spaced=False) if is_stop else None
+    return Word(UNKNOWN, box, 0, spaced=box.x0 - end > 0.2 * em)
+
+
+def _is_in_row(box: Box, line: Line) -> bool:
+    """As a numerator or a denominator may be."""
+    return line.baseline - 1.5 * line.size < box.y0 and box.y1 < line.baseline + line.size
 
 
 def _marks(view: Pixels, line: Line, zone: Box, smallest: float) -> list[Box]:

@@ -8,7 +8,7 @@ from formats.ocr.artwork import find_edges, find_figures, find_rules
 from formats.ocr.blocks import find_blocks, flush_edges, in_likely_order, weighted_median, with_even_sizes
 from formats.ocr.glyphs import GlyphMaker, find_spans
 from formats.ocr.looks import find_looks
-from formats.ocr.mending import join_parted, with_bullets
+from formats.ocr.mending import mend
 from formats.ocr.reading.model import Pixels, Reading
 from formats.ocr.reading.view import resampled, view_of
 from formats.ocr.scan import Scan
@@ -32,8 +32,7 @@ LARGEST_PAPER, A4_HEIGHT, BODY_SIZE = 1010, 842, 10  # points
 def scanned_page(typed: Page, sheet: Sheet, reading: Reading) -> Page:
     """`typed` is the page as its own operators give it."""
     pixels = view_of(sheet.pixels, reading)
-    read = [line for line in reading.lines if line.words and not line.noise]
-    read = in_likely_order(with_bullets(join_parted(read, pixels), pixels))
+    read = in_likely_order(mend(reading.lines, pixels))
     blocks = find_blocks(read)
     found = [find_strokes(pixels, line) for line in with_even_sizes(read, blocks)]
     height, width = sheet.pixels.shape[:2]
