@@ -19,6 +19,7 @@ TILE = 1344  # The detector needs hundreds of bytes a pixel, so it takes large p
 OVERLAP = 64
 THIN = 3.0  # A core thinner than this, in the detector's pixels, is print too small for it.
 THICK_ENOUGH, THICK = 4.5, 40
+RAGGED = 1.4  # a core's outline over its own area
 EDGE, SURE = 0.25, 0.45  # probabilities: where a core ends, and its least mean
 
 
@@ -54,15 +55,34 @@ def find_cores(picture: Picture) -> list[Core]:
         cores = _cores_at(pixels, scale)
     if any(core.thickness * scale > THICK for core in cores):
         cores = _with_large_print(cores, _cores_at(pixels, scale / 4), THICK / scale)
-    return cores
+    return [line for core in cores for line in _untangled(pixels, core, scale)]
+
+
+def _untangled(pixels: Pixels, core: Core, scale: float) -> list[Core]:
+    """The cores of tightly set lines run together, and part when they are seen from closer."""
+    x, y, width, height = cv2.boundingRect(core.outline)
+    is_ragged = cv2.contourArea(core.outline) > RAGGED * core.length * core.thickness
+    if not (is_ragged and core.is_long) or width * height * scale**2 > FIRST_LOOK / 30:
+        return [core]
+    margin = round(16 / scale)
+    left, top = max(0, x - margin), max(0, y - margin)
+    found = _cores_at(pixels[top : y + height + margin, left : x + width + margin], 1.7 * scale)
+    moved = (each._replace(outline=each.outline + np.array([left, top], np.float32)) for each in found)
+    parts = [each for each in moved if _depth(each, core) > 0]
+    return parts if len(parts) > 1 else [core]
+
+
+def _depth(core: Core, other: Core) -> float:
+    """How far the middle of the one lies inside the other."""
+    middle = (core.outline.min(axis=0) + core.outline.max(axis=0)) / 2
+    return cv2.pointPolygonTest(other.outline, middle.tolist(), measureDist=True)
 
 
 def _with_large_print(cores: list[Core], from_afar: list[Core], thick: float) -> list[Core]:
     """Huge letters fall to pieces unless they are seen from further off."""
 
     def is_part(core: Core, whole: Core) -> bool:
-        depth = cv2.pointPolygonTest(whole.outline, core.outline.mean(axis=0).tolist(), measureDist=True)
-        return depth > (-0.8 * whole.thickness if core.thickness > thick / 2 else 0)
+        return _depth(core, whole) > (-0.8 * whole.thickness if core.thickness > thick / 2 else 0)
 
     pieces = [core for core in cores if core.thickness > thick]
     wholes = [

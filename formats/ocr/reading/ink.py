@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from formats.ocr.reading.model import Pixels
 
@@ -25,6 +25,12 @@ class Ink(NamedTuple):
     def runs(self) -> NDArray[np.intp]:
         return stretches(self.mask.any(axis=0))
 
+    @property
+    def cleaned(self) -> Pixels:
+        """The line's own letters, on white."""
+        near = cv2.dilate(self.mask.astype(np.uint8), np.ones((5, 5), np.uint8))
+        return np.where(near, self.grey, np.uint8(255))
+
     def share_under(self, spans: Iterable[tuple[float, float, float]]) -> float:
         """How much of the ink these (start, end, confidence) account for."""
         sureness = np.zeros(self.mask.shape[1])
@@ -35,9 +41,10 @@ class Ink(NamedTuple):
         return float(sureness[inked].mean()) if inked.any() else 0
 
 
-def stretches(flags: ArrayLike) -> NDArray[np.intp]:
+def stretches(flags: Any) -> NDArray[np.intp]:
     """(stretches, 2): where each run of true values starts and ends."""
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+    padded = np.concatenate(([False], flags, [False]))
+    return (padded[1:] != padded[:-1]).nonzero()[0].reshape(-1, 2)
 
 
 def find_ink(pixels: Pixels) -> Ink:

@@ -1,13 +1,13 @@
 """From a strip and what was read in it to lines in the view."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from formats.ocr.reading.ink import HEIGHT
 from formats.ocr.reading.metrics import measure
 from formats.ocr.reading.model import Line, Reading, Word
 from formats.ocr.reading.noise import is_noise
 from formats.ocr.reading.orientation import SAME, apart
-from formats.ocr.reading.rapid import stands_in_a_column
 from formats.ocr.reading.strips import Strip
 from formats.ocr.reading.tokens import WIDE, Guess
 from formats.ocr.reading.words import place_words
@@ -16,26 +16,34 @@ from formats.pdf.geometry import Box, invert, multiply, view_to_frame
 COLUMN_GAP, WIDE_COLUMN_GAP = 1.3, 1.7  # ems
 
 
-def lines_of(strip: Strip, guess: Guess, view: Reading) -> Iterator[Line]:
+def frame_angles(strips: Sequence[Strip], view: Reading) -> list[float]:
+    """Lines that run nearly the same way share the longest one's frame, so that they can form paragraphs."""
+    known, angles = [0.0, 90.0, 180.0, 270.0], {}
+    for index, strip in sorted(enumerate(strips), key=lambda each: -each[1].width):
+        angle = round(strip.angle + view.turn - view.skew, 1) % 360
+        slack = max(SAME, math.degrees(HEIGHT / 4 / strip.width))
+        angles[index] = next((other for other in known if abs(apart(angle, other)) < slack), angle)
+        if angles[index] not in known:
+            known.append(angle)
+    return [angles[index] for index in range(len(strips))]
+
+
+def lines_of(strip: Strip, guess: Guess, angle: float, view: Reading) -> Iterator[Line]:
     words = place_words(guess.tokens, strip.ink)
     if not words:
         return
-    angle = strip.angle + view.turn - view.skew
-    vertical = abs(apart(angle, 90)) < 3 * SAME and stands_in_a_column(strip, guess)
-    if abs(apart(angle, 0, 90)) < (3 * SAME if vertical else SAME):
-        angle -= apart(angle, 0, 90)
-    angle = round(angle, 1) % 360
     to_frame = multiply(multiply(strip.to_picture, invert(view.view_to_picture)), view_to_frame(angle))
     scale = math.hypot(*to_frame[2:4])
-    for group in _groups(words, measure(words, strip.ink)[1], strip.ink.walls):
-        baseline, size = measure(group, strip.ink)
+    whole = measure(words, strip.ink)
+    for group in _groups(words, whole[1], strip.ink.walls):
+        baseline, size = whole if group == words else measure(group, strip.ink)
         middle = Box.around(word.box for word in group).centre
         yield Line(
             tuple(word._replace(box=word.box.through(to_frame)) for word in group),
             Box.of_points([(middle, baseline)], to_frame).y0,
             size * scale,
             angle,
-            vertical=vertical,
+            vertical=guess.vertical and angle == 90,
             noise=is_noise(group, guess.score, strip.ink, is_turned=angle in (90, 270)),
         )
 

@@ -11,7 +11,7 @@ from formats.ocr.reading.tokens import SQUARE
 
 # All in ems, and typical of common fonts.
 SQUARE_HEIGHT, SQUARE_MIDDLE = 0.93, 0.37
-ASCENDER, CAPITAL, SMALL = 0.72, 0.7, 0.5
+ASCENDER, CAPITAL, SHORT, SMALL = 0.72, 0.7, 0.63, 0.5
 HANGUL = regex.compile(r"\p{Hangul}")
 # How high a word rises if it has one of these letters. The first that fits counts.
 RISES = [
@@ -27,7 +27,7 @@ RISES = [
         (r"[À-ÅÈ-ÖÙ-ÝČŘŠŽĆŚŹŻİЁЙЇẤấẦầẨẩẪẫẮắẰằẲẳẴẵẾếỀềỂểỄễỐốỒồỔổỖỗ]", 0.88),
         (r"[bdfhklßбфβδζθλξ(\[)\]/]", ASCENDER),
         (r"[\p{Lu}\d?!%&ijà-öù-ÿ\u0100-\u017f\u1ea0-\u1ef9йёіїά-ίόύώ]", CAPITAL),
-        (r"t", 0.63),
+        (r"t", SHORT),
         (r"\p{Ll}", SMALL),
     )
 ]
@@ -44,16 +44,17 @@ def measure(words: list[Word], ink: Ink) -> tuple[float, float]:
             size = max([size, *(word.box.width / SQUARE_HEIGHT for word in words if SQUARE.match(word.text))])
         return median(box.middle for box in tallest) + SQUARE_MIDDLE * size, size
     baseline = _baseline(words, ink)
-    sizes = [
-        ((baseline - word.box.y0) / rise, len(word.text) * (1 if rise >= CAPITAL else 0.05))
+    rising = [
+        (word, rise)
         for word in words
-        if (rise := next((rise for letters, rise in RISES if letters.search(word.text)), 0))
-        and word.box.y0 < baseline
+        if word.box.y0 < baseline
+        and (rise := next((rise for tall, rise in RISES if tall.search(word.text)), 0))
     ]
-    if not sizes:  # only marks, which say nothing of their font
+    if not rising:  # only marks, which say nothing of their font
         return baseline + 0.1 * len(ink.mask), len(ink.mask) / 2
-    values, weights = zip(*sizes, strict=True)
-    return baseline, float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))
+    # Fonts differ more in their small letters than in their tall ones.
+    telling = [(word, rise) for word, rise in rising if rise > SHORT] or rising
+    return baseline, median((baseline - word.box.y0) / rise for word, rise in telling for _ in word.text)
 
 
 def _baseline(words: list[Word], ink: Ink) -> float:

@@ -45,7 +45,8 @@ def without_icons(lines: Sequence[Line]) -> Iterator[Line]:
         if has_squares or not has_words:
             yield line
             continue
-        for is_icon, words in groupby(line.words, key=lambda word: bool(ICON.fullmatch(word.text))):
+        dashed = [word._replace(text="–") if word.text == "一" else word for word in line.words]
+        for is_icon, words in groupby(dashed, key=lambda word: bool(ICON.fullmatch(word.text))):
             yield replace(line, words=tuple(words), noise=line.noise or is_icon)
 
 

@@ -26,7 +26,7 @@ class Character(NamedTuple):
 def recognise(strip: Strip) -> Guess:
     characters: list[Character] = []
     for start, end in pairwise([0, *_cuts(strip.ink), strip.width]):
-        part = [each._replace(x=each.x + start) for each in _characters(strip.body[:, start:end])]
+        part = [each._replace(x=each.x + start) for each in characters_in(strip.body[:, start:end])]
         if characters and part and not WIDE.search(characters[-1].text + part[0].text):
             characters.append(Character(" ", start, 1))
         characters += part
@@ -51,26 +51,6 @@ def recognise_if_upright(strip: Strip) -> Guess:
     return guess._replace(score=0.85 * guess.score) if is_flipped else guess
 
 
-def stands_in_a_column(strip: Strip, guess: Guess) -> bool:
-    """Whether these characters stand one under another, and so lie on their sides in the strip.
-
-    The network reads them both upright and lying, but not upside down, as one more turn leaves lying ones.
-    """
-    squares = [token for token in guess.tokens if SQUARE.match(token.text)][:6]
-    if len(squares) < 2 or len(SQUARE.findall(guess.text)) < len(guess.text) / 3:
-        return False
-    padded = np.pad(strip.ink.grey[MARGIN:-MARGIN], HEIGHT, constant_values=255)
-    lefts = [round(token.start) + HEIGHT // 2 for token in squares]
-    cells = [padded[HEIGHT:-HEIGHT, left : left + HEIGHT] for left in lefts]
-    wanted = {token.text for token in squares}
-
-    def sureness(turns: int) -> float:
-        found = _characters(np.hstack([np.rot90(cell, turns) for cell in cells]))
-        return sum(character.confidence for character in found if character.text in wanted)
-
-    return sureness(-1) > sureness(1)
-
-
 def _cuts(ink: Ink) -> Iterator[int]:
     """Each is in the widest gap thereabouts, which is a space if the script has any."""
     columns, cut = ink.mask.sum(axis=0), 0
@@ -82,7 +62,7 @@ def _cuts(ink: Ink) -> Iterator[int]:
         yield cut
 
 
-def _characters(body: Pixels) -> list[Character]:
+def characters_in(body: Pixels) -> list[Character]:
     chances = networks.run(networks.RECOGNISER, body)  # (steps, alphabet)
     best = chances.argmax(axis=1)
     sure = chances[np.arange(len(best)), best]

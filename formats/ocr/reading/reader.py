@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from formats.ocr.reading import languages
 from formats.ocr.reading.finding import find_cores
-from formats.ocr.reading.lines import lines_of
+from formats.ocr.reading.lines import frame_angles, lines_of
 from formats.ocr.reading.lookalikes import mended
 from formats.ocr.reading.model import Picture, Reading
 from formats.ocr.reading.noise import without_icons
@@ -59,8 +59,10 @@ def _read(picture: Picture, workers: Executor) -> Reading:
     least = CLEARLY if 2 * sum(score < READS for score in scores) > len(scores) else 0
     lines = [
         replace(line, noise=line.noise or guess.score < least)
-        for _, strip, guess in reads
-        for line in lines_of(strip, guess, view)
+        for (_, strip, guess), angle in zip(
+            reads, frame_angles([each.strip for each in reads], view), strict=True
+        )
+        for line in lines_of(strip, guess, angle, view)
     ]
     lines.sort(key=lambda line: (line.angle, line.baseline, line.box.x0))
     found = languages.language_of([line.text for line in lines if not line.noise])

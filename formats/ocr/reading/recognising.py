@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from formats.ocr.reading import languages, rapid, tesseract
+from formats.ocr.reading import columns, languages, rapid, tesseract
 from formats.ocr.reading.finding import Core
 from formats.ocr.reading.model import Picture
 from formats.ocr.reading.orientation import angles_of, apart
@@ -92,6 +92,8 @@ class Recogniser:
             guess = rapid.recognise_if_upright(strip) if is_turned else rapid.recognise(strip)
             if is_turned and len(guess.text) < 3 and len(SQUARE.findall(guess.text)) < 2:
                 guess = guess._replace(score=0)  # It reads a lying letter as readily as an upright one.
+            elif abs(apart(angle, self.level + 90)) < 45 and columns.is_column(strip, guess):
+                guess = columns.punctuated(strip, guess)
             reads.append(Read(core, strip, guess))
             if guess.score >= CLEARLY:
                 break

@@ -5,6 +5,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from formats.ocr.reading import languages, rapid
+from formats.ocr.reading.columns import is_column
 from formats.ocr.reading.finding import Core
 from formats.ocr.reading.model import Picture
 from formats.ocr.reading.orientation import angles_of, apart, main_axis, sample_along
@@ -61,6 +62,6 @@ def _glance(picture: Picture, sample: Sequence[Core], angle: float) -> Glance:
     if not strips:
         return Glance(0, angle, "")
     guesses = [rapid.recognise_if_upright(strip) for strip in strips]
-    columns = sum(map(rapid.stands_in_a_column, strips, guesses))
+    columns = sum(map(is_column, strips, guesses))
     level = angle - 90 * (2 * columns > len(strips))
     return Glance(fmean(guess.score for guess in guesses), level, " ".join(guess.text for guess in guesses))

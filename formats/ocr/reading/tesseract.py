@@ -9,8 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-import cv2
 import numpy as np
+import regex
 from PIL import Image
 from pytesseract import pytesseract
 
@@ -26,6 +26,7 @@ SCALE, BORDER = 0.75, 12
 INSET = 8  # Tesseract's boxes often reach into the next word.
 LINE, RAW_LINE = 7, 13  # its modes of segmentation
 SETTINGS = "--dpi 300 -c tessedit_do_invert=0 -c tessedit_create_tsv=1 -c preserve_interword_spaces=1"
+SYLLABIC = regex.compile(r"\p{Hangul}|\p{Thai}")
 DIRECTION_MARKS = str.maketrans("", "", "\u200e\u200f")
 
 
@@ -44,7 +45,7 @@ def recognise(strips: Sequence[Strip], packs: str, mode: int = LINE) -> list[Gue
     """One run reads them all, each as a page of one line."""
     if not strips:
         return []
-    first, *others = (Image.fromarray(_cleaned(strip)) for strip in strips)
+    first, *others = (Image.fromarray(_page(strip)) for strip in strips)
     with TemporaryDirectory(prefix="verso-ocr-") as folder:
         base = f"{folder}/lines"
         first.save(f"{base}.tif", save_all=True, append_images=others)
@@ -69,7 +70,7 @@ def find_script(strips: Sequence[Strip]) -> Script | None:
     """Tesseract knows some scripts by sight even if it has no pack to read them."""
     if "osd" not in installed_packs():
         return None
-    rows = [_cleaned(strip) for strip in strips]
+    rows = [_page(strip) for strip in strips]
     width = max(row.shape[1] for row in rows)
     sheet = np.vstack([np.pad(row, [(0, 0), (0, width - row.shape[1])], constant_values=255) for row in rows])
     try:
@@ -79,11 +80,8 @@ def find_script(strips: Sequence[Strip]) -> Script | None:
     return Script(found["script"], found["rotate"] == 180, found["script_conf"])
 
 
-def _cleaned(strip: Strip) -> Pixels:
-    """The line's own letters on white, as Tesseract expects of a scan."""
-    near = cv2.dilate(strip.ink.mask.astype(np.uint8), np.ones((5, 5), np.uint8))
-    grey = np.where(near, strip.ink.grey, np.uint8(255))
-    small = resized(grey, round(strip.width * SCALE), round(len(grey) * SCALE))
+def _page(strip: Strip) -> Pixels:
+    small = resized(strip.ink.cleaned, round(strip.width * SCALE), round(len(strip.pixels) * SCALE))
     return np.pad(small, BORDER, constant_values=255)
 
 
@@ -91,7 +89,7 @@ def _whole_words(pieces: list[Token], text: str) -> list[Token]:
     """In Korean and Thai the table has a row for each syllable, and only the text shows the spaces."""
     words: list[Token] = []
     for piece in pieces:
-        if words and text.startswith(piece.text):
+        if words and text.startswith(piece.text) and SYLLABIC.search(words[-1].text + piece.text):
             last = words.pop()
             start, end = min(last.start, piece.start), max(last.end, piece.end)
             words.append(Token(last.text + piece.text, start, end, min(last.confidence, piece.confidence)))

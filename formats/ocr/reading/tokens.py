@@ -22,6 +22,7 @@ class Token(NamedTuple):
 class Guess(NamedTuple):
     tokens: list[Token]  # in reading order
     score: float  # 0 to 1: how much of the strip's ink was read, and how surely
+    vertical: bool = False
 
     @property
     def text(self) -> str:
