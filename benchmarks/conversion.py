@@ -11,6 +11,7 @@ import resource
 import subprocess
 import time
 from collections import Counter
+from importlib import import_module
 from pathlib import Path
 from statistics import mean, median
 
@@ -21,10 +22,9 @@ from PIL import Image
 
 from formats import libreoffice
 from formats.base import Source
-from formats.export import slides, word
+from formats.export.routes import PAGE_WRITERS
 from formats.limits import Limits
 
-WRITERS = {"docx": word.write, "pptx": slides.write}
 FILTERS = {
     ".docx": ("MS Word 2007 XML", "writer_pdf_Export"),
     ".pptx": ("Impress MS PowerPoint 2007 XML", "impress_pdf_Export"),
@@ -49,8 +49,9 @@ def cpu_seconds() -> float:
 
 
 def run_verso(path: Path, output: Path, password: str) -> float:
+    writer = import_module(PAGE_WRITERS[output.suffix])
     start = cpu_seconds()
-    WRITERS[output.suffix[1:]](Source(path, password), (), "", output)
+    writer.write(Source(path, password), (), "", output)
     return cpu_seconds() - start
 
 
@@ -84,11 +85,13 @@ def draw(documents: list[pymupdf.Document], output: Path, pages: int = 6, width:
     sheet.save(output)
 
 
-def shares(counts: Counter[str]) -> str:
-    return "".join(
-        f"{100 * counts[part] / counts[whole]:9.1f}" if counts[whole] else f"{'-':>9}"
+def report(name: str, tool: str, counts: Counter[str], pages: str, look: float, seconds: float) -> None:
+    shares = [
+        f"{100 * counts[part] / counts[whole]:.1f}" if counts[whole] else "-"
         for part, whole in SHARES.items()
-    )
+    ]
+    figures = "".join(f"{figure:>9}" for figure in (*shares, pages, f"{look:.2f}", f"{seconds:.2f}"))
+    print(f"{name[:32]:33}{tool:9}{figures}", flush=True)
 
 
 @click.command(help=__doc__)
@@ -96,7 +99,7 @@ def shares(counts: Counter[str]) -> str:
 @click.option(
     "-o", "--output", required=True, type=click.Path(path_type=Path), help="For results and pictures."
 )
-@click.option("--format", "extension", type=click.Choice(list(WRITERS)), default="docx")
+@click.option("--format", "extension", type=click.Choice(["docx", "pptx"]), default="docx")
 @click.option("--password", default="")
 @click.option("--peer", help="A Python that has pdf2docx, to compare with.")
 @click.option("--peer-limit", default=60, help="CPU seconds after which it counts as failed.")
@@ -109,7 +112,8 @@ def main(
     print(f"{'':42}{''.join(f'{name:>9}' for name in (*SHARES, 'pages', 'likeness', 'CPU s'))}")
     for path in files:
         source = pymupdf.open(path)
-        source.authenticate(password)
+        if source.needs_pass:
+            source.authenticate(password)
         blocks, shown = read_blocks(source), [source]
         for tool in tools:
             made = output / f"{path.stem}.{tool}.{extension}"
@@ -128,22 +132,16 @@ def main(
             )
             looks[tool].append(likeness(source, result))
             shown.append(result)
-            pages = f"{len(result)}/{len(source)}"
-            print(
-                f"{path.stem[:32]:33}{tool:9}{shares(counts)}{pages:>9}{looks[tool][-1]:9.2f}{took:9.2f}",
-                flush=True,
-            )
+            report(path.stem, tool, counts, f"{len(result)}/{len(source)}", looks[tool][-1], took)
         draw(shown, output / f"{path.stem}.png")
     for tool in tools:
         close = f"{totals[tool]['close']}/{totals[tool]['files']}"
-        print(
-            f"{'all; files within 10% in pages':33}{tool:9}{shares(totals[tool])}{close:>9}{mean(looks[tool]):9.2f}{sum(seconds[tool]):9.2f}"
+        report(
+            "all; files within 10% in pages", tool, totals[tool], close, mean(looks[tool]), sum(seconds[tool])
         )
     if peer:
-        ratios = [theirs / ours for ours, theirs in zip(*seconds.values(), strict=True)]
-        print(
-            f"pdf2docx takes {median(ratios):.1f} times as long for the median file, and {min(ratios):.1f} at least."
-        )
+        ratios = sorted(theirs / ours for ours, theirs in zip(*seconds.values(), strict=True))
+        print(f"pdf2docx's time over Verso's: median {median(ratios):.1f}, least {ratios[0]:.1f}")
 
 
 if __name__ == "__main__":

@@ -2,8 +2,8 @@
 
 from itertools import groupby, pairwise
 
-from formats.export.word.flow import Flow, bottom_of, top_of
-from formats.export.word.margins import PageSetup
+from formats.export.word.flow import Flow, bottom_of, reads_from_the_right, top_of
+from formats.export.word.margins import SLACK, PageSetup
 from formats.export.word.markup import Paragraph, tag, twips
 from formats.export.word.paragraphs import Room
 from formats.export.word.runs import RunWriter, bookmark_name
@@ -26,8 +26,8 @@ class SectionWriter:
         self._spans: Spans = []
         self._backwards = False
         self._opening = True
-        self._left = area.x0
-        self._translated = any(t.original for leaf in section.leaves for t in texts_in(leaf.sheet.body))
+        self._left, self._owed = area.x0, 0.0
+        self._translated = section.is_translated
 
     def write(self, last: bool) -> str:
         for leaf in self._section.leaves:
@@ -48,7 +48,7 @@ class SectionWriter:
         wrapped = [
             block.box for block in sheet.floating if any(is_wrapped(block.box, text) for text in prose)
         ]
-        room = Room(leaf.area.x0, leaf.area.x0 + self._area.width, leaf.held, wrapped)
+        room = Room(leaf.area.x0, leaf.area.x0 + self._area.width, leaf.held, obstacles=wrapped)
         flow.room, flow.placed, nodes, self._left = room, [], sheet.body, room.left
         if not leaf.follows:
             self._set_columns(_spans(nodes[0], room) if nodes else [], nodes[0] if nodes else None)
@@ -62,6 +62,8 @@ class SectionWriter:
             flow.y, nodes = table.box.y1, nodes[1:]
         else:
             flow.y = top_of(nodes[0]) - _gap_before(nodes[0])
+        owed = 0 if leaf.held else max(0, SLACK - (self._setup.bottom - leaf.content.y1))
+        flow.owed = self._owed = min(owed, SLACK)
         # LibreOffice cannot set footnotes in a section that has columns.
         typed = sheet.footnotes if any(_spans(node, room) for node in nodes) else []
         self._writer.shared.typed_notes.update(typed)
@@ -84,8 +86,7 @@ class SectionWriter:
             number = next(self._writer.shared.package.ids)
             start = tag("bookmarkStart", id=number, name=bookmark_name(sheet.index))
             flow.placed[0].paragraph.anchored.append(start + tag("bookmarkEnd", id=number))
-        for block in sheet.floating:
-            flow.float(block, on_page=leaf.held)
+        flow.set_afloat(sheet.floating, on_page=leaf.held)
 
     def _set_columns(self, spans: Spans, node: Node | None) -> None:
         ours = [edge for span in self._spans for edge in span]
@@ -100,17 +101,9 @@ class SectionWriter:
                 flow.y += gap
             paragraph.section = self._properties()
             flow.at_top = True
-        turned = self._translated and self._writer.shared.styles.language.right_to_left and not flow.room.held
-        self._spans, self._backwards = (
-            spans,
-            bool(spans)
-            and isinstance(node, Columns)
-            and (
-                turned
-                or (node.right_to_left and not self._translated)
-                or (node.right_to_left and flow.room.held)
-            ),
-        )
+        self._spans, self._backwards = spans, False
+        if spans and isinstance(node, Columns):
+            self._backwards = node.right_to_left if flow.room.held else reads_from_the_right(node)
 
     def _add_with_notes(self, nodes: list[Node], notes: list[Text]) -> None:
         """Notes that are not Word's own footnotes are framed at the foot, so that text can flow past them."""
@@ -151,6 +144,7 @@ class SectionWriter:
         for at, (column, (left, right)) in enumerate(pairs):
             flow.room = room._replace(left=room.left + left, right=room.left + right)
             if at:
+                flow.owed = self._owed
                 runs_on = any(not flow.joined.get(text, [text]) for text in texts_in(column))
                 short = flow.y < (leaf.area.y1 if ends_page else bottom) - 30
                 if leaf.held or (short and not runs_on and not self._translated):

@@ -19,6 +19,7 @@ IS_WIDE = regex.compile(f"[{WIDE}]")
 RAISED_SIZE = 0.65
 JOINED_WIDTH = 0.92  # Arabic letters are narrower in a word than alone.
 SAFETY = 0.994
+WIDEST_LETTERS = 115  # percent; any more is made up by spacing them
 NARROWEST, WIDEST, SMALLEST = 0.6, 1.3, 0.6
 
 
@@ -72,8 +73,11 @@ def fit_source(runs: Sequence[Run], rooms: Sequence[float], printed: float) -> F
         percent += 1
     while percent > 100 * NARROWEST and units.count_lines(rooms, percent / 100) > len(rooms):
         percent -= 1
-    if percent <= 100 or any(RIGHT_TO_LEFT.search(run.text) for run in runs):  # Its letters are joined.
+    wording = "".join(run.text for run in runs)
+    if RIGHT_TO_LEFT.search(wording):  # Its width is only a guess, and its letters are joined.
         return Fit(min(percent / 100, 1))
+    if percent <= (100 if IS_WIDE.search(wording) else WIDEST_LETTERS):
+        return Fit(percent / 100)
     return Fit(tracking=int(20 * (percent / 100 - 1) * units.total / units.letters) / 20)
 
 

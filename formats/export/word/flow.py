@@ -1,19 +1,23 @@
 """Setting blocks one under another, with the gaps that they had."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from formats.export.word.drawings import Graphic, Wrap
 from formats.export.word.fitting import Fit, fit_source, fit_translation
-from formats.export.word.labels import FLOWS, write_figure, write_label
+from formats.export.word.labels import is_grouped, stack_up, write_figure, write_label
 from formats.export.word.markup import HAIR, Paragraph, border, tag, twips
 from formats.export.word.paragraphs import TIGHTEST, Room, extent, pitch_of, write_text
 from formats.export.word.runs import RunWriter
 from formats.export.word.tables import Grid, side_by_side, turn_of, write_table
+from formats.ooxml.target import is_right_to_left
 from formats.pdf.geometry import Box, view_to_frame
 from formats.pdf.structure.model import Block, Cell, Columns, Figure, Node, Rule, Run, Table, Text, texts_in
+
+MOST_SAVED = 0.2  # of a gap
 
 
 class Placed(NamedTuple):
@@ -30,6 +34,7 @@ class Flow:
         self.items: list[Paragraph | Grid] = []
         self.placed: list[Placed] = []
         self.joined: Mapping[Text, list[Text]] = {}  # A later part has no parts: the first has them all.
+        self.owed = 0.0  # height to be saved in the gaps, so that a full page does not run over
         self.at_top = True  # of a page, a column or a cell
         self.new_page = self._in_cell = False
 
@@ -48,15 +53,18 @@ class Flow:
             else:
                 top = min(top_of(column[0]) for column in node.columns)
                 table = side_by_side(node, self.room.left, self.room.right, max(top, self.y))
-                self.put_table(self.table(table, mirrors=False), table.box)
+                fill = partial(self._cell, snug=True)
+                self.put_table(write_table(table, self.room.left, fill, keeps_height=False), table.box)
 
     def put(self, paragraph: Paragraph, top: float, bottom: float) -> None:
         gap = max(0, top - self.y)
+        saved = min(self.owed, MOST_SAVED * gap)
+        self.owed -= saved
         last = self.items[-1] if self.items else None
         if isinstance(last, Paragraph) and not self.at_top:
-            last.after += gap
+            last.after += gap - saved
         else:
-            paragraph.before += gap
+            paragraph.before += gap - saved
         paragraph.new_page, self.new_page, self.at_top = self.new_page, False, False
         self.items.append(paragraph)
         self.placed.append(Placed(paragraph, self.y + gap - paragraph.before, self.room))
@@ -77,38 +85,32 @@ class Flow:
         self.items.append(grid)
         self.y, self.at_top = max(self.y, box.y0) + grid.height, False
 
-    def table(self, table: Table, mirrors: bool = True) -> Grid:
-        texts = list(texts_in([table]))
-        turned = any(text.original is not None and not text.right_to_left for text in texts)
+    def table(self, table: Table) -> Grid:
+        mirrors = not self.room.held and not any(map(turn_of, table.cells))
         mirrored = (
-            mirrors and turned and self.writer.shared.styles.language.right_to_left and not self.room.held
+            mirrors and reads_from_the_right(table) and not any(t.right_to_left for t in texts_in([table]))
         )
-        return write_table(table, self.room.left, mirrored, self._cell)
+        return write_table(table, self.room.left, self._cell, mirrored)
 
-    def float(self, block: Block, on_page: bool) -> None:
-        """Tie it to the paragraph that it stands beside."""
-        wrap: Wrap = "over"
-        if isinstance(block, Text):
-            graphic = write_label(self.writer, block)
-        elif isinstance(block, Figure):
-            graphic = write_figure(self.writer, block)
-            wrap = "over" if block.labels else "behind"
-        elif isinstance(block, Table):
-            content = f"{self._fresh(block.box).table(block)}{Paragraph()}"
-            box = block.box._replace(x1=block.box.x1 + 2, y1=block.box.y1 + 8)
-            graphic = self.writer.drawings.text_box(content, box, box, "horz", 0)
-        else:
-            return
-        self.anchor(graphic, "square" if block.box in self.room.obstacles else wrap, on_page)
-        self._float_turned(block, on_page)
+    def set_afloat(self, blocks: Sequence[Block], on_page: bool) -> None:
+        """Tie each to the paragraph that it stands beside."""
+        texts = [block for block in blocks if isinstance(block, Text)]
+        for block in blocks:
+            if isinstance(block, Figure):
+                wrap: Wrap = "over" if is_grouped(block) else "behind"
+                self._anchor(write_figure(self.writer, block), block, wrap, on_page)
+                texts += [] if is_grouped(block) else block.labels
+            elif isinstance(block, Table):
+                content = f"{self._fresh(block.box).table(block)}{Paragraph()}"
+                box = block.box._replace(x1=block.box.x1 + 2, y1=block.box.y1 + 8)
+                self._anchor(
+                    self.writer.drawings.text_box(content, box, box, "horz", 0), block, "over", on_page
+                )
+        for stack in stack_up(texts):
+            self._anchor(write_label(self.writer, stack), stack[0], "over", on_page)
 
-    def _float_turned(self, block: Block, on_page: bool) -> None:
-        for label in block.labels if isinstance(block, Figure) else ():
-            if label.angle in FLOWS:
-                self.float(label, on_page)
-
-    def anchor(self, graphic: Graphic, wrap: Wrap, on_page: bool) -> None:
-        box = graphic.box
+    def _anchor(self, graphic: Graphic, block: Block, wrap: Wrap, on_page: bool) -> None:
+        box, wrap = graphic.box, "square" if block.box in self.room.obstacles else wrap
         if not self.placed:
             self.carrier()
 
@@ -127,9 +129,9 @@ class Flow:
             self.carrier()
         return "".join(map(str, self.items))
 
-    def _fresh(self, box: Box) -> "Flow":
-        flow = Flow(self.writer, Room(box.x0, box.x1, self.room.held), box.y0, self._style)
-        flow._in_cell = True
+    def _fresh(self, box: Box, snug: bool = False) -> "Flow":
+        flow = Flow(self.writer, Room(box.x0, box.x1, self.room.held, snug), box.y0, self._style)
+        flow._in_cell, flow.owed = True, self.owed * snug
         return flow
 
     def _text(self, text: Text) -> None:
@@ -158,7 +160,8 @@ class Flow:
         elif abs(box.centre - (room.left + room.right) / 2) < 2 and box.width < room.right - room.left - 2:
             paragraph.start, paragraph.align = 0, "center"
         self.put(paragraph, box.y0, box.y1)
-        self._float_turned(figure, on_page=False)
+        if not (figure.formula or is_grouped(figure)):
+            self.set_afloat(figure.labels, on_page=False)
         if writer.shared.bilingual and not room.held and any(label.original for label in figure.labels):
             source = replace(figure, labels=[untranslated(label) for label in figure.labels])
             self.items.append(replace(paragraph, before=0, new_page=False, anchored=[]))
@@ -179,7 +182,7 @@ class Flow:
             return False
         level = all(abs(t.lines[0].y1 - texts[0].lines[0].y1) < 0.4 * t.font.size for t in texts)
         short = all(text.original is None or self._style or self.room.held for text in texts[:-1])
-        turned = self.writer.shared.styles.language.right_to_left
+        turned = reads_from_the_right(columns) and not self._style
         return level and short and not turned and all(len(text.lines) == 1 for text in texts[:-1])
 
     def _tabbed(self, texts: list[Text]) -> None:
@@ -221,9 +224,9 @@ class Flow:
             paragraph.start, paragraph.end = texts[0].box.x0 - room.left, min(0, room.right - last.box.x1)
         self.put(paragraph, *extent(main))
 
-    def _cell(self, cell: Cell, room: Box) -> tuple[str, float]:
+    def _cell(self, cell: Cell, room: Box, snug: bool = False) -> tuple[str, float]:
         room = room.through(view_to_frame(turn_of(cell)))
-        flow = self._fresh(room)
+        flow = self._fresh(room, snug)
         flow.add(sorted(cell.content, key=top_of) if turn_of(cell) else cell.content)
         if not flow.items:  # It is ready to be typed in.
             size = max(1, min(self.writer.shared.styles.font("").size, 0.6 * room.height))
@@ -248,6 +251,10 @@ def bottom_of(node: Node) -> float:
     if isinstance(node, Columns):
         return max(bottom_of(column[-1]) for column in node.columns)
     return extent(node)[1] if isinstance(node, Text) else node.box.y1
+
+
+def reads_from_the_right(node: Node) -> bool:
+    return is_right_to_left("".join(text.text[:100] for text in texts_in([node])))
 
 
 def untranslated(text: Text) -> Text:

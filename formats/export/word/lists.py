@@ -10,6 +10,7 @@ from formats.pdf.structure.margins import read_number
 
 COUNTED = regex.compile(r"([(\[（]?)([1-9][0-9]{0,2}|[a-z]+|[A-Z]+)([.)\]）、])")
 LEVELS = 9
+TICKED = "☑☒"  # They are answers, which a new item should not take over.
 
 
 @dataclass
@@ -29,7 +30,7 @@ class Lists:
     def numbering(self, marker: str, level: int) -> str:
         """Empty for a marker that no list could count, which is then typed."""
         level = min(max(level, 1), LEVELS) - 1
-        if len(marker) == 1 and (marker == "o" or not marker.isalnum()):
+        if len(marker) == 1 and marker not in TICKED and (marker == "o" or not marker.isalnum()):
             if (marker, level) not in self._bullets:
                 self._bullets[marker, level] = self._define(level, "bullet", marker, 1)
             number = self._bullets[marker, level]

@@ -21,16 +21,14 @@ class PageSetup:
             section.by_parity.get(parity) or section.by_parity.get(1 - parity) or first for parity in (1, 0)
         )
         like = even if first.number % 2 == 0 else odd
-        if facing and first.number % 2 not in section.by_parity:
-            odd, even, like = (first, even, first) if first.number % 2 else (odd, first, first)
         self._has_title = running_heads(first.sheet) != running_heads(like.sheet)
         leaves = (
             {"default": odd}
             | ({"even": even} if facing else {})
             | ({"first": first} if self._has_title else {})
         )
-        heads = {kind: _arrange(leaf.sheet.header) for kind, leaf in leaves.items()}
-        feet = {kind: _arrange(leaf.sheet.footer) for kind, leaf in leaves.items()}
+        heads = {kind: _arrange(leaf.sheet.header, section.area) for kind, leaf in leaves.items()}
+        feet = {kind: _arrange(leaf.sheet.footer, section.area) for kind, leaf in leaves.items()}
         sheet, area = first.sheet, section.area
         self._head = max(
             0, min((top_of(nodes[0]) for nodes, _ in heads.values() if nodes), default=min(EDGE, area.y0 - 2))
@@ -44,7 +42,9 @@ class PageSetup:
         floor = (
             area.y1 + _slack(section) if flows else max(area.y1 + 2 * SLACK, sheet.height - max(area.y0, 36))
         )
-        self._bottom = max(area.y1, ceiling if first.held else min(floor, ceiling))
+        if flows and section.is_translated:
+            floor = area.y1
+        self.bottom = max(area.y1, ceiling if first.held else min(floor, ceiling - 3))
         self._references = "".join(
             [self._part("header", kind, leaves[kind], *heads[kind]) for kind in leaves]
             + [self._part("footer", kind, leaves[kind], *feet[kind]) for kind in leaves]
@@ -55,17 +55,18 @@ class PageSetup:
         section = self._section
         first, area = section.leaves[0], section.area
         width, height = first.sheet.width, first.sheet.height
-        margins = {"top": area.y0, "right": width - area.x1, "bottom": height - self._bottom, "left": area.x0}
+        margins = {"top": area.y0, "right": width - area.x1, "bottom": height - self.bottom, "left": area.x0}
         margins |= {"header": self._head, "footer": height - self._foot, "gutter": 0}
         texts = texts_in(first.sheet.header + first.sheet.footer)
         printed = next((run.text for text in texts for run in text.runs if run.is_page_number), "1")
         kind = None if printed.isdecimal() else "lowerRoman" if printed.islower() else "upperRoman"
+        start = first.number if opening and section.restarts else None
         content = (
             self._references,
             tag("type", val="nextPage" if opening else "continuous"),
             tag("pgSz", w=twips(width), h=twips(height), orient="landscape" if width > height else None),
             tag("pgMar", **{side: twips(max(0, margin)) for side, margin in margins.items()}),
-            tag("pgNumType", fmt=kind, start=first.number if opening and section.restarts else None),
+            tag("pgNumType", fmt=kind, start=start) if kind or start is not None else "",
             columns or tag("cols", space=720),
             "<w:titlePg/>" * (opening and self._has_title),
             "<w:bidi/>" * right_to_left,
@@ -84,8 +85,7 @@ class PageSetup:
             backdrop := leaf.sheet.backdrop
         ):  # There it is under all else, and out of the way.
             floating = [Figure(Box(0, 0, backdrop.width, backdrop.height), backdrop), *floating]
-        for block in floating:
-            flow.float(block, on_page=True)
+        flow.set_afloat(floating, on_page=True)
         story.fill("hdr" if name == "header" else "ftr", str(flow))
         return f'<w:{name}Reference w:type="{kind}" r:id="{reference}"/>'
 
@@ -101,14 +101,15 @@ def _slack(section: Section) -> float:
 
 
 def has_facing_heads(section: Section) -> bool:
-    leaves = list(section.by_parity.values())
-    leaves += section.leaves[:1] * (len(leaves) == 1)
-    return len({running_heads(leaf.sheet) for leaf in leaves}) > 1
+    return len({running_heads(leaf.sheet) for leaf in section.by_parity.values()}) > 1
 
 
-def _arrange(blocks: list[Block]) -> tuple[list[Node], list[Block]]:
+def _arrange(blocks: list[Block], body: Box) -> tuple[list[Node], list[Block]]:
     """Artwork goes behind, and its labels become the header's own words."""
     figures = [block for block in blocks if isinstance(block, Figure) and not block.formula]
+    words = [block for block in blocks if block not in figures] + list(texts_in(figures))
+    # Set in the flow, these would push the body aside.
+    beside = [block for block in words if bottom_of(block) > body.y0 + 2 and top_of(block) < body.y1 - 2]
     arranger = Arranger()
-    nodes = arranger.arrange([block for block in blocks if block not in figures] + list(texts_in(figures)))
-    return nodes, [*(Figure(figure.box, figure.image) for figure in figures), *arranger.floating]
+    nodes = arranger.arrange([block for block in words if block not in beside])
+    return nodes, [*(Figure(figure.box, figure.image) for figure in figures), *beside, *arranger.floating]

@@ -23,6 +23,7 @@ class Room(NamedTuple):
     left: float
     right: float
     held: bool = False  # on artwork, which a translation must not leave
+    snug: bool = False  # Its right side is the next column's edge, so it has no gutter.
     obstacles: Sequence[Box] = ()  # that lines are wrapped round
 
 
@@ -75,7 +76,7 @@ def _paragraph(
     base = styles.font(paragraph.style)
     paragraph.mark = styles.properties(text.font, base)
     if any("\t" in run.text for run in runs):
-        stop = twips(_framed(text).x1 - room.left)
+        stop = twips(framed(text).x1 - room.left)
         paragraph.tabs, paragraph.end = tag("tab", val="right", leader="dot", pos=stop), min(paragraph.end, 0)
     if text.marker and marked:
         runs = _mark(writer, paragraph, text, runs)
@@ -85,12 +86,15 @@ def _paragraph(
     return paragraph
 
 
-def _framed(text: Text) -> Box:
+def framed(text: Text) -> Box:
+    """Its box in the frame of its angle."""
+    if text.angle % 90:
+        return Box.around(text.lines).grown(text.font.size * bool(text.marker), 0)
     return text.box.through(view_to_frame(text.angle)) if text.angle else text.box
 
 
 def _indent(paragraph: Paragraph, text: Text, room: Room, mirrored: bool, loose: bool) -> None:
-    box, size, lines = _framed(text), text.font.size, text.lines
+    box, size, lines = framed(text), text.font.size, text.lines
     left, right = box.x0 - room.left, room.right - box.x1
     start, end = (right, left) if mirrored else (left, right)
     align = text.align
@@ -114,7 +118,7 @@ def _indent(paragraph: Paragraph, text: Text, room: Room, mirrored: bool, loose:
         paragraph.end, paragraph.align = _snapped(end, 2.5), "both"
     elif end < 0:
         paragraph.end = _snapped(end)
-    elif len(lines) > 1 and end > (6 if len(lines) > 2 else 10) * size:
+    elif len(lines) > 1 and end > (1.5 if room.snug else 6 if len(lines) > 2 else 10) * size:
         paragraph.end = end - size
 
 
@@ -130,7 +134,7 @@ def _line_rooms(paragraph: Paragraph, parts: Sequence[Text], room: Room) -> list
         beside = [box for box in room.obstacles if box.shared_height(line) > -1]
         rooms[at] -= max((max(0, box.grown(4, 0).shared_width(whole)) for box in beside), default=0)
     rooms[0] -= (
-        max(0, paragraph.first + text.lines[0].x0 - _framed(text).x0) if text.marker else paragraph.first
+        max(0, paragraph.first + text.lines[0].x0 - framed(text).x0) if text.marker else paragraph.first
     )
     return [max(width, text.font.size) for width in rooms]
 
@@ -139,12 +143,13 @@ def _mark(writer: RunWriter, paragraph: Paragraph, text: Text, runs: list[Run]) 
     """Give it its bullet or number: as a list's, or else typed."""
     hangs = text.align in ("left", "justify") and text.role != "footnote"
     if hangs:
-        gap = text.lines[0].x0 - _framed(text).x0
+        gap = text.lines[0].x0 - framed(text).x0
         if abs(gap + paragraph.first) > 1.5:
             paragraph.tabs += tag("tab", val="left", pos=twips(paragraph.start + paragraph.first + gap))
         if text.role == "item":
             paragraph.numbering = writer.shared.lists.numbering(text.marker, text.level)
     if paragraph.numbering:
         return runs
-    font = text.font._replace(raised=int(text.role == "footnote"))
+    font = runs[0].font if runs and text.role == "heading" else text.font
+    font = font._replace(raised=int(text.role == "footnote"), underlined=False)
     return [Run(text.marker + ("\t" if hangs else " "), font), *runs]

@@ -6,8 +6,8 @@ from statistics import median_high, median_low
 
 from formats.export.word.flow import bottom_of, top_of
 from formats.pdf.geometry import Box
-from formats.pdf.structure.boxes import around, is_prose
-from formats.pdf.structure.model import Figure, Sheet, Table, Text, blocks_in, texts_in
+from formats.pdf.structure.boxes import around
+from formats.pdf.structure.model import Sheet, Table, Text, blocks_in, texts_in
 
 SAME_WIDTH = 14  # points
 MARGIN = 72  # of a page that has nothing to measure
@@ -31,6 +31,10 @@ class Section:
     by_parity: dict[int, Leaf] = field(default_factory=dict)  # the pages whose heads stand for the others
 
     @property
+    def is_translated(self) -> bool:
+        return any(text.original for leaf in self.leaves for text in texts_in(leaf.sheet.body))
+
+    @property
     def area(self) -> Box:
         first = self.leaves[0].area
         return first._replace(
@@ -38,13 +42,11 @@ class Section:
         )
 
 
-def running_heads(sheet: Sheet) -> tuple[object, ...]:
+def running_heads(sheet: Sheet) -> str:
     """The same for two pages that can share them."""
-    return tuple(
-        ("".join(run.text for text in texts_in([block]) for run in text.runs if not run.is_page_number),
-         isinstance(block, Figure) and round(block.box.centre / 40), round(block.box.centre / sheet.width * 3 - 0.5))
-        for block in sheet.header + sheet.footer
-    )  # fmt: skip
+    blocks = sheet.header + sheet.footer
+    words = ["".join(run.text for run in text.runs if not run.is_page_number) for text in texts_in(blocks)]
+    return f"{sorted(words)} {sorted(int(3 * block.box.centre / sheet.width) for block in blocks)}"
 
 
 def plan_sections(sheets: list[Sheet]) -> list[Section]:
@@ -70,11 +72,13 @@ def _content(sheet: Sheet) -> Box:
     nodes = [*sheet.body, *sheet.footnotes]
     if not nodes:
         return page.grown(-min(MARGIN, sheet.width / 4), -min(MARGIN, sheet.height / 4))
-    prose = [block for block in blocks_in(nodes) if is_prose(block)]
-    box = around(nodes)
-    if prose and around(prose).width > 0.8 * box.width:  # Something hangs in the margin.
-        box = box._replace(x0=around(prose).x0) if 0 < around(prose).x0 - box.x0 < 4 else box
-    return box._replace(y0=min(map(top_of, nodes)), y1=max(map(bottom_of, nodes))).clipped(page)
+    return around(nodes)._replace(y0=min(map(top_of, nodes)), y1=max(map(bottom_of, nodes))).clipped(page)
+
+
+def _free_height(sheet: Sheet) -> tuple[float, float]:
+    """Between the words of the header and those of the footer, which would push the body aside."""
+    head = max((bottom_of(text) for text in texts_in(sheet.header)), default=0)
+    return head, min((top_of(text) for text in texts_in(sheet.footer)), default=sheet.height)
 
 
 def _widen(leaves: list[Leaf]) -> None:
@@ -86,58 +90,45 @@ def _widen(leaves: list[Leaf]) -> None:
         boxes = sorted((leaf.content for leaf in group), key=lambda box: box.y1)
         top, bottom = median_low(box.y0 for box in boxes), boxes[len(boxes) * 3 // 4].y1
         width = median_high(box.width for box in boxes)
-        lefts = {
-            parity: median_low([leaf.content.x0 for leaf in group if leaf.sheet.index % 2 == parity] or [0])
-            for parity in (0, 1)
-        }
+        full = [leaf for leaf in group if leaf.content.width > width - SAME_WIDTH]
+        sides = ([leaf for leaf in full if leaf.sheet.index % 2 == parity] or full for parity in (0, 1))
+        lefts = [median_low(leaf.content.x0 for leaf in side) for side in sides]
         for leaf in group:
             box, sheet = leaf.content, leaf.sheet
-            left = (
-                box.x0
-                if box.width > width - SAME_WIDTH
-                else min(
-                    box.x0,
-                    lefts[sheet.index % 2],
-                    *lefts.values() if len(group) < 4 and len(group) > 1 else [box.x0],
-                )
-            )
+            left = box.x0 if box.width > width - SAME_WIDTH else min(box.x0, lefts[sheet.index % 2])
             right = min(max(box.x1, left + width), sheet.width)
             if len(group) == 1 or right - left < 0.5 * sheet.width:
                 left = min(left, max(sheet.width - right, 0.15 * sheet.width))
-                right = (
-                    max(right, sheet.width - max(left, min(MARGIN, sheet.width / 8)))
-                    if sheet.width - right > 1.5 * left
-                    else right
-                )
-            leaf.area = Box(left, min(box.y0, top), right, max(box.y1, bottom))
+                if sheet.width - right > 1.5 * left:
+                    right = max(right, sheet.width - max(left, min(MARGIN, sheet.width / 8)))
+            head, foot = _free_height(sheet)
+            leaf.area = Box(left, min(box.y0, max(top, head)), right, max(box.y1, min(bottom, foot)))
 
 
 def _belongs(leaf: Leaf, section: Section) -> bool:
-    first = section.leaves[0]
+    first, sheet = section.leaves[0], leaf.sheet
     if leaf.held or first.held or abs(leaf.area.width - first.area.width) > SAME_WIDTH:
         return False
-    if abs(leaf.sheet.width - first.sheet.width) + abs(leaf.sheet.height - first.sheet.height) > 8:
+    if abs(sheet.width - first.sheet.width) + abs(sheet.height - first.sheet.height) > 8:
         return False
-    if abs(leaf.area.y0 - first.area.y0) > 30 or (
-        (leaf.sheet.number is None) != (section.leaves[-1].sheet.number is None) and len(section.leaves) > 1
-    ):
-        return False
+    for one, other in ((leaf, first), (first, leaf)):
+        head, foot = _free_height(one.sheet)
+        if other.area.y0 < max(head - 3, one.area.y0 - 30) or other.area.y1 > foot + 3:
+            return False
     like = section.by_parity.get(leaf.number % 2)
-    return not like or running_heads(like.sheet) == running_heads(leaf.sheet)
+    return not like or running_heads(like.sheet) == running_heads(sheet)
 
 
 def _flows(last: Leaf, leaf: Leaf) -> bool:
     first = next(blocks_in(leaf.sheet.body), None)
     if leaf.sheet.index != last.sheet.index + 1 or not (first and last.sheet.body):
         return False
-    if (
-        any(isinstance(block, Text) and block.continues for block in blocks_in(leaf.sheet.body[:1]))
-        and isinstance(first, Text)
-        and first.continues
-    ):
+    if isinstance(first, Text) and first.continues:
         return True
     slack = NEARLY_FULL * leaf.sheet.height
-    full = last.area.y1 - last.content.y1 < slack and last.content.y1 > 0.75 * last.sheet.height
-    opens = isinstance(first, Text) and first.role in ("heading", "caption") and (first.level <= 1)
+    spare = last.area.y1 - last.content.y1
+    if isinstance(first, Text) and first.role in ("heading", "caption") and first.level <= 1:
+        spare += 0.6 * slack  # It may have been given a new page.
     short = leaf.content.height < 2 * slack and not isinstance(first, Table)
-    return full and not opens and not short and leaf.content.y0 - leaf.area.y0 < slack
+    full = spare < slack and last.content.y1 > 0.75 * last.sheet.height
+    return full and not short and leaf.content.y0 - leaf.area.y0 < slack

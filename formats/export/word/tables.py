@@ -67,7 +67,11 @@ def turn_of(cell: Cell) -> float:
 
 
 def write_table(
-    table: Table, left: float, mirrored: bool, fill: Callable[[Cell, Box], tuple[str, float]]
+    table: Table,
+    left: float,
+    fill: Callable[[Cell, Box], tuple[str, float]],
+    mirrored: bool = False,
+    keeps_height: bool = True,
 ) -> Grid:
     """`fill` is given each cell, and the room inside its borders and padding. It tells where it ended."""
     gaps = [min(t.box.x0 - c.box.x0, c.box.x1 - t.box.x1) for c in table.cells for t in texts_in(c.content)]
@@ -89,7 +93,7 @@ def write_table(
     written, y = [], table.ys[0]
     for at, cells in enumerate(rows):
         rule = max((cell.borders["top"].width for cell in cells if "top" in cell.borders), default=0)
-        height = table.ys[at + 1] - y - rule
+        height = table.ys[at + 1] - y - rule if keeps_height else 0
         content = ""
         for cell in sorted(cells, key=lambda cell: cell.column):
             room = cell.box.grown(-padding, 0)._replace(y0=y + rule)
@@ -98,7 +102,9 @@ def write_table(
             height = max(height, end - y - rule) if cell.rows == 1 and not turn_of(cell) else height
             content += tag("tc", _cell_properties(cell, at, width) + inside)
         exact = any(turn_of(cell) for cell in cells)
-        size = tag("trHeight", val=twips(max(height, 1)), hRule="exact" if exact else "atLeast")
+        size = tag(
+            "trHeight", val=twips(max(height * keeps_height, 1)), hRule="exact" if exact else "atLeast"
+        )
         written.append(("<w:cantSplit/>" * (height < UNSPLIT_HEIGHT) + size, content))
         y += height + rule
     return Grid(table, head, written, y - table.ys[0])

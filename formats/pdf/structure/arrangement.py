@@ -178,7 +178,7 @@ def _extent(bands: list[list[Block]], start: int, earliest: int) -> tuple[int, i
         if flowing and len(band) > 1 and not _keeps_gutter(spans, wider):
             break
         spans, end, flowing = wider, end + 1, flowing or any(map(is_prose, band))
-        tall = around(bands[start]).height > 60
+        tall = around(band).y0 - around(bands[start]).y0 > 60
         if len(band) > 1 or band[0].box.x0 > spans[0][1] or (flowing and tall and _goes_on(band[0])):
             last_shared = end
     while start > earliest and any(

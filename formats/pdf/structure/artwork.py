@@ -1,5 +1,6 @@
 """What a page shows without its text. It is read from pixels, so a scan is read like any other page."""
 
+from collections.abc import Iterator
 from io import BytesIO
 from typing import Any, NamedTuple
 
@@ -13,6 +14,8 @@ from formats.pdf.structure.colours import distance, to_hex
 from formats.pdf.structure.model import Image, Stroke
 
 Pixels = NDArray[Any]
+Window = tuple[slice, slice]
+RIM = 8  # pixels of paper round a strip
 CONTRAST, SCAN_CONTRAST = 9, 45
 SHORTEST_LEVEL, SHORTEST_UPRIGHT, THICKEST = 10, 7, 4.5  # points
 MOST_PATCHES = 1500
@@ -34,39 +37,48 @@ class Artwork:
         self.scale = pixels.shape[1] / view.width
         self._contrast = SCAN_CONTRAST if scanned else CONTRAST
         self.paper = _commonest(pixels[::16, ::16])
-        downwards, sideways = self._steps(pixels[2:], pixels[:-2]), self._steps(pixels[:, 2:], pixels[:, :-2])
-        downwards, sideways = np.pad(downwards, ((1, 1), (0, 0))), np.pad(sideways, ((0, 0), (1, 1)))
-        if not scanned:  # Colour that runs off the page ends there.
-            paper = np.array(list(bytes.fromhex(self.paper)))
-            for end in (0, -1):
-                downwards[end] = abs(pixels[end - 1 if end else 1] - paper).max(axis=1) > CONTRAST
-                sideways[:, end] = abs(pixels[:, end - 1 if end else 1] - paper).max(axis=1) > CONTRAST
-        self._edges = downwards | sideways
-        self._levels = self._lines(downwards, SHORTEST_LEVEL, upright=False)
-        self._uprights = self._lines(sideways, SHORTEST_UPRIGHT, upright=True)
+        self._edges, self._levels, self._uprights = (np.zeros(pixels.shape[:2], np.uint8) for _ in range(3))
+        paper = np.array(list(bytes.fromhex(self.paper)))
+        marked = cv2.bitwise_not(
+            cv2.inRange(pixels, paper - self._contrast // 2, paper + self._contrast // 2)
+        )
+        self._strips = _strips(marked)
+        for strip in self._strips:
+            part = pixels[strip]
+            downwards = np.pad(self._steps(part[2:], part[:-2]), ((1, 1), (0, 0)))
+            sideways = np.pad(self._steps(part[:, 2:], part[:, :-2]), ((0, 0), (1, 1)))
+            for end, inner in (
+                () if scanned else ((0, 1), (-1, -2))
+            ):  # Colour that runs off the page ends there.
+                downwards[end] = abs(part[inner] - paper).max(axis=1) > CONTRAST
+                sideways[:, end] = abs(part[:, inner] - paper).max(axis=1) > CONTRAST
+            self._levels[strip] = self._lines(downwards, SHORTEST_LEVEL, upright=False)
+            self._uprights[strip] = self._lines(sideways, SHORTEST_UPRIGHT, upright=True)
+            self._edges[strip] = downwards | sideways | self._levels[strip] | self._uprights[strip]
 
     def patches(self) -> list[Patch]:
-        joined = cv2.dilate(self._edges, np.ones((3, 3), np.uint8))
-        near_rules = cv2.dilate(self._levels | self._uprights, np.ones((5, 5), np.uint8))
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(joined)
-        found = []
+        found = [patch for strip in self._strips for patch in self._patches(strip)]
+        return sorted(found, key=lambda patch: -patch.box.width - patch.box.height)[:MOST_PATCHES]
+
+    def _patches(self, strip: Window) -> Iterator[Patch]:
+        edges, masks = self._edges[strip], (self._levels[strip], self._uprights[strip])
+        on_rules = edges & cv2.dilate(masks[0] | masks[1], np.ones((5, 5), np.uint8))
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(
+            cv2.dilate(edges, np.ones((3, 3), np.uint8))
+        )
         for label in sorted(range(1, count), key=lambda label: -stats[label, 4])[:MOST_PATCHES]:
             x, y, width, height, _ = map(int, stats[label])
             window = np.s_[y : y + height, x : x + width]
-            own = (labels[window] == label).view(np.uint8)
-            edges = self._edges[window] & own
-            straight = np.count_nonzero(edges & near_rules[window]) > 0.93 * np.count_nonzero(edges)
-            levels, uprights = (
-                self._segments(mask[window] & own, x, y) if straight else []
-                for mask in (self._levels, self._uprights)
-            )
-            sides = [sorted((rule.width, rule.height)) for rule in levels + uprights]
-            if sum(long for short, long in sides if short > 2 * THICKEST) > 0.1 * sum(
-                long for _, long in sides
-            ):
-                straight, levels, uprights = False, [], []  # They slant.
-            found.append(Patch(self._box(x, y, width, height, 1.5), bool(straight), levels, uprights))
-        return found
+            x, y = x + strip[1].start, y + strip[0].start
+            box, own = self._box(x, y, width, height, 1.5), (labels[window] == label).view(np.uint8)
+            if np.count_nonzero(on_rules[window] & own) > 0.93 * np.count_nonzero(edges[window] & own):
+                levels, uprights = (self._segments(mask[window] & own, x, y) for mask in masks)
+                sides = [sorted((rule.width, rule.height)) for rule in levels + uprights]
+                slanting = sum(long for short, long in sides if short > 2 * THICKEST)
+                if slanting <= 0.1 * sum(long for _, long in sides):
+                    yield Patch(box, True, levels, uprights)
+                    continue
+            yield Patch(box, False, [], [])
 
     def is_ruled(self, line: Box) -> bool:
         """`line` has no width or no height."""
@@ -122,7 +134,6 @@ class Artwork:
         dashes = cv2.morphologyEx(steps, cv2.MORPH_CLOSE, kernel(2.5, 0))
         long = cv2.morphologyEx(dashes, cv2.MORPH_OPEN, kernel(shortest, 0))
         thin: Pixels = long - cv2.morphologyEx(long, cv2.MORPH_OPEN, kernel(0, THICKEST))
-        self._edges |= thin
         return thin
 
     def _segments(self, mask: Pixels, left: int, top: int) -> list[Box]:
@@ -132,7 +143,7 @@ class Artwork:
     def _box(self, x: int, y: int, width: int, height: int, inset: float) -> Box:
         return Box(*(edge / self.scale for edge in Box(x, y, x + width, y + height).grown(-inset, -inset)))
 
-    def _window(self, box: Box) -> tuple[slice, slice]:
+    def _window(self, box: Box) -> Window:
         x0, y0, x1, y1 = (max(0, round(edge * self.scale)) for edge in box)
         return slice(y0, y1), slice(x0, x1)
 
@@ -144,6 +155,17 @@ def encode(picture: Pillow.Image, box: Box) -> Image:
         return Image(file.getvalue(), "jpeg", box.width, box.height)
     picture.save(file := BytesIO(), "PNG", compress_level=2)
     return Image(file.getvalue(), "png", box.width, box.height)
+
+
+def _strips(marked: Pixels) -> list[Window]:
+    """The bands that are not blank paper. On most pages they are a small part."""
+    rows = np.flatnonzero(marked.max(axis=1))
+    found = []
+    for band in np.split(rows, np.flatnonzero(np.diff(rows) > 2 * RIM + 1) + 1) if rows.size else ():
+        down = slice(max(0, int(band[0]) - RIM), int(band[-1]) + RIM + 1)
+        left, _, width, _ = cv2.boundingRect(marked[down])
+        found.append((down, slice(max(0, left - RIM), left + width + RIM)))
+    return found if min(marked.shape) > 2 else []
 
 
 def _across(line: Box, reach: float) -> Box:

@@ -2,7 +2,7 @@
 
 import regex
 
-from formats.pdf.geometry import Box
+from formats.pdf.geometry import Box, Matrix
 from formats.pdf.layout.model import Paragraph
 from formats.pdf.structure.boxes import merge_near, share_inside
 from formats.pdf.structure.model import Figure, Text
@@ -11,14 +11,18 @@ OPERATOR = regex.compile(r"[\p{Sm}\ufffd]")
 NUMBER = regex.compile(r"\([A-Z]?[\d.–-]{1,7}[a-z]?\)")
 
 
-def find_formulas(paragraphs: dict[Text, Paragraph], bars: list[Box]) -> list[tuple[Figure, list[Text]]]:
+def find_formulas(
+    paragraphs: dict[Text, Paragraph], bars: list[Box], to_sheet: Matrix
+) -> list[tuple[Figure, list[Text]]]:
     """Each formula, not yet drawn, and the texts that it stands for."""
     level = {text: paragraph for text, paragraph in paragraphs.items() if not text.angle}
-    seeds = [_ink(paragraph) for text, paragraph in level.items() if _is_formula(text, paragraph)]
+    seeds = [
+        _ink(paragraph).through(to_sheet) for text, paragraph in level.items() if _is_formula(text, paragraph)
+    ]
     if not seeds:
         return []
     numbers = [text for text in level if NUMBER.fullmatch(text.marker + text.text)]
-    scraps = {t: _ink(p) for t, p in level.items() if t not in numbers and _is_scrap(t, p)}
+    scraps = {t: _ink(p).through(to_sheet) for t, p in level.items() if t not in numbers and _is_scrap(t, p)}
     others = [text.box for text in level if text not in scraps]
     size = max(level.values(), key=lambda paragraph: len(paragraph.text)).size
 

@@ -18,7 +18,8 @@ def find_grid(patch: Patch, texts: list[Text], artwork: Artwork) -> Table | None
     box = patch.box
     xs = _edges([rule.centre for rule in patch.uprights], box.x0, box.x1)
     ys = _edges([rule.middle for rule in patch.levels], box.y0, box.y1)
-    if not 2 < len(xs) <= MOST_COLUMNS or len(ys) < 2:
+    boxed = sum(rule.height for rule in patch.uprights) > 1.8 * box.height and len(ys) > 2
+    if not (1 if boxed else 2) < len(xs) <= MOST_COLUMNS or len(ys) < 2:
         return None
     cells = _fill(xs, ys, texts, artwork)
     if more := _unruled_rows(cells):
@@ -31,6 +32,8 @@ def find_grid(patch: Patch, texts: list[Text], artwork: Artwork) -> Table | None
     if len(cells) < 2 or astray > 0.1 * len(texts) or crowded > 0.25 * len(filled):
         return None
     sparse = len(filled) < 0.3 * len(cells) or len(filled) < 2
+    if len(xs) == 2 and sparse:
+        return None
     if (sparse and (merged > 0.15 or len(filled) < min(len(xs), len(ys)) - 2)) or (
         merged > 0.75 and len(xs) > 16
     ):

@@ -30,6 +30,10 @@ def part_margins(sheets: list[Sheet], body_size: float) -> None:
         margin = sheet.header if top else sheet.footer
         for band in found:
             repeated = [block for block in band if seen[_key(block, sheet, top)] >= enough]
+            if worded := [
+                block for block in repeated if isinstance(block, Text)
+            ]:  # A tall logo may reach the body.
+                band = [b for b in band if b in repeated or b.box.shared_height(around(worded)) > 0]
             if not _is_running(band, repeated, sheet, body_size, outermost=not margin):
                 break
             margin += band

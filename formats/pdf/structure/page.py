@@ -1,13 +1,11 @@
 """One page's texts, tables, figures and rules, before they are put in order."""
 
 from collections import Counter
-from functools import cached_property
 
 import numpy as np
 from PIL import Image as Pillow
 
 from formats.pdf.document import Document
-from formats.pdf.drawing import Drawing
 from formats.pdf.geometry import Box
 from formats.pdf.layout.model import Page
 from formats.pdf.structure.aligned import find_between_rules, is_tabular, tabulate
@@ -18,10 +16,11 @@ from formats.pdf.structure.colours import Colours, distance
 from formats.pdf.structure.figures import gather, is_running_text, lies_under
 from formats.pdf.structure.formulas import find_formulas
 from formats.pdf.structure.grids import find_grid
-from formats.pdf.structure.model import WHITE, Block, Figure, Image, Rule, Sheet, Stroke, Table, Text
+from formats.pdf.structure.model import WHITE, Block, Figure, Rule, Sheet, Stroke, Table, Text
 from formats.pdf.structure.texts import Drafter
+from formats.pdf.structure.view import View
 
-SURVEY_DPI, FIGURE_DPI, FORMULA_DPI = 144, 200, 300
+SURVEY_DPI = 144
 MOST_SURVEY_PIXELS = 4e6
 BLEED, SLIDE_SIZE = 4, 15  # points
 SMALLEST_FIGURE = 30  # points; on a backdrop, anything smaller stays in it
@@ -36,8 +35,8 @@ def usual_size(texts: list[Text]) -> float:
 
 class PageReader:
     def __init__(self, document: Document, page: Page, links: dict[int, str | int], pictures: bool) -> None:
-        self._document, self._page, self._pictures = document, page, pictures
-        drafter = Drafter(page, Colours(document), links, self._draw_formula)
+        self._page, self._view, self._pictures = page, View(document, page, pictures), pictures
+        drafter = Drafter(page, self._view, Colours(document), links)
         self.drafts = [drafter.draft(paragraph) for paragraph in page.paragraphs]
         self._paragraphs = {
             draft.text: paragraph
@@ -50,68 +49,58 @@ class PageReader:
 
     def sheet(self) -> Sheet:
         """Its `body` is in no order."""
-        view = self._page.view
+        view, scanned = self._view.box, self._page.scan is not None
         sheet = Sheet(self._page.index, view.width, view.height)
         dpi = min(SURVEY_DPI, 72 * (MOST_SURVEY_PIXELS / area(view)) ** 0.5)
-        artwork = Artwork(np.array(self._bare.picture(dpi=dpi)), view, self._page.scan is not None)
+        artwork = Artwork(np.array(self._view.bare(dpi)), view, scanned)
         patches = self._find_tables(artwork.patches(), artwork)
-        tinted = distance(artwork.paper, WHITE) > (70 if self._page.scan else 4)
-        panels = [patch for patch in patches if self._is_panel(patch, patches)]
+        tinted = distance(artwork.paper, WHITE) > (70 if scanned else 4)
         slide = view.width > view.height and self._size > SLIDE_SIZE
-        if not (tinted or slide) and not any(
-            self._is_ground(patch.box) for patch in patches if patch not in panels
-        ):
-            self._tables += [_make_panel(patch.box, artwork) for patch in panels]
-            patches = [patch for patch in patches if patch not in panels]
+        if not (tinted or slide):
+            patches = self._find_panels(patches, artwork)
+        formulas = self._find_formulas([patch.box for patch in patches if _is_rule(patch)])
+        patches = [patch for patch in patches if not any(holds(one.box, patch.box) for one in formulas)]
         rules = [patch.box for patch in patches if _is_rule(patch)]
-        art = [patch.box for patch in patches if not _is_rule(patch)]
-        formulas = self._find_formulas(rules)
-        art, rules = (
-            [b for b in boxes if not any(holds(f.box, b) for f in formulas)] for boxes in (art, rules)
-        )
-        grounds = [box for box in art if self._is_ground(box)]
-        art = [box for box in art if box not in grounds] + self._whole_pictures()
-        figures = gather(art, rules, self._texts, self._tables, self._size)
-        rules = [rule for rule in rules if not any(holds(figure.box, rule) for figure in figures)]
-        if grounds or tinted:
-            rules, sheet.designed = [], True
-            figures = [
-                f
-                for f in figures
-                if min(f.box.width, f.box.height) > SMALLEST_FIGURE and artwork.erase(f.box)
-            ]
-            for table in self._tables:
-                artwork.erase(table.box)
-            if self._pictures:
-                sheet.backdrop = encode(Pillow.fromarray(artwork.pixels), view)
-        inside = view.grown(-BLEED, -BLEED)
-        bleeds = any(f.box.clipped(inside) != f.box and f.box.height > 0.15 * view.height for f in figures)
-        turned = 2 * sum(bool(text.angle) for text in self._texts) > len(self._texts) and all(
-            t.angle or not is_prose(t) for t in self._texts
-        )
-        sheet.designed = sheet.designed or slide or bleeds or turned
+        art = [patch.box for patch in patches if not (_is_rule(patch) or self._is_ground(patch.box))]
+        figures = gather(art + self._whole_pictures(), rules, self._texts, self._tables, self._size)
+        if tinted or len(art) + len(rules) < len(patches):
+            figures, rules, sheet.designed = self._lift_off(figures, artwork), [], True
+            sheet.backdrop = encode(Pillow.fromarray(artwork.pixels), view) if self._pictures else None
+        sheet.designed = sheet.designed or slide or self._is_freely_laid_out(figures)
         for figure in figures:
             self._claim(figure.labels)
             figure.box = figure.box.clipped(view)
-            figure.image = self._draw(self._bare, figure.box, FIGURE_DPI)
-        lines = [Rule(box, _stroke(box, artwork)) for box in rules]
+            figure.image = self._view.figure(figure.box)
+        lines = [
+            Rule(box, _stroke(box, artwork)) for box in rules if not any(holds(f.box, box) for f in figures)
+        ]
         sheet.body = list(self._nest([*self._texts, *formulas, *figures, *lines]))
         return sheet
 
-    @cached_property
-    def _bare(self) -> Drawing:
-        marks = [mark for paragraph in self._paragraphs.values() for mark in paragraph.marks]
-        return Drawing(self._document, self._page, [*marks, *self._page.leaders, *self._page.replaced])
+    def _lift_off(self, figures: list[Figure], artwork: Artwork) -> list[Figure]:
+        """Take tables and figures out of the backdrop, and return the figures that could be."""
+        for table in self._tables:
+            artwork.erase(table.box)
+        large = [figure for figure in figures if min(figure.box.width, figure.box.height) > SMALLEST_FIGURE]
+        return [figure for figure in large if artwork.erase(figure.box)]
 
-    @cached_property
-    def _whole(self) -> Drawing:
-        return Drawing(self._document, self._page)
+    def _is_freely_laid_out(self, figures: list[Figure]) -> bool:
+        """A picture runs off the page, or most of the text is not level."""
+        view = self._view.box
+        tall = (figure.box for figure in figures if figure.box.height > 0.15 * view.height)
+        if any(box.clipped(view.grown(-BLEED, -BLEED)) != box for box in tall):
+            return True
+        level = [text for text in self._texts if not text.angle]
+        return 2 * len(level) < len(self._texts) and not any(map(is_prose, level))
 
-    def _draw(self, drawing: Drawing, box: Box, dpi: float) -> Image | None:
-        return encode(drawing.picture(box, dpi), box) if self._pictures else None
-
-    def _draw_formula(self, box: Box) -> Image | None:
-        return self._draw(self._whole, box, FORMULA_DPI) if self._pictures else None
+    def _find_panels(self, patches: list[Patch], artwork: Artwork) -> list[Patch]:
+        """Return the patches that are left. On a page with a backdrop, panels are part of that."""
+        panels = [patch for patch in patches if self._is_panel(patch, patches)]
+        rest = [patch for patch in patches if patch not in panels]
+        if any(self._is_ground(patch.box) for patch in rest):
+            return patches
+        self._tables += [_make_panel(patch.box, artwork) for patch in panels]
+        return rest
 
     def _claim(self, texts: list[Text]) -> None:
         claimed = set(texts)
@@ -141,7 +130,11 @@ class PageReader:
         rules = [rule for patch in patches if patch not in used for rule in patch.levels]
         art = [patch.box for patch in patches if not patch.straight] + [table.box for table in self._tables]
         for table in find_between_rules(rules, self._texts, art):
-            keep(table)
+            inner = (p.box for p in frames if p not in used and p.box.height > 25 and holds(table.box, p.box))
+            if not any(
+                box.width < 0.9 * table.box.width and box.height < 0.7 * table.box.height for box in inner
+            ):
+                keep(table)
         for patch in (patch for patch in frames if patch not in used and len(patch.levels) > 2):
             texts = self._inside(patch.box)
             if len(texts) > 5 and not _holds_art(patch.box, patches) and is_tabular(texts):
@@ -152,7 +145,7 @@ class PageReader:
         box = patch.box
         rim = all(min(abs(rule.centre - box.x0), abs(rule.centre - box.x1)) < 8 for rule in patch.uprights)
         closed = sum(rule.width for rule in patch.levels) > 1.8 * box.width and len(patch.levels) < 6
-        if not (rim and closed and share_inside(box, self._page.view.grown(-3, -3)) > 0.999):
+        if not (rim and closed and share_inside(box, self._view.box.grown(-3, -3)) > 0.999):
             return False
         texts = self._inside(box)
         if not texts or any(text.angle or share_inside(core(text), box) < 0.95 for text in texts):
@@ -161,22 +154,23 @@ class PageReader:
         return running or (box.width > 200 and not _holds_art(box, patches))
 
     def _find_formulas(self, bars: list[Box]) -> list[Figure]:
-        found = find_formulas({text: self._paragraphs[text] for text in self._texts}, bars)
+        found = find_formulas(
+            {text: self._paragraphs[text] for text in self._texts}, bars, self._view.frame(self._view.turn)
+        )
         for figure, texts in found:
-            figure.image = self._draw_formula(figure.box)
+            figure.image = self._view.formula(figure.box)
             self._claim(texts)
         return [figure for figure, _ in found]
 
     def _is_ground(self, box: Box) -> bool:
         over = [text for text in self._texts if lies_under(box, text)]
-        if area(box) > 0.7 * area(self._page.view):
+        if area(box) > 0.7 * area(self._view.box):
             return bool(over) or any(holds(box, table.box) for table in self._tables)
         return any(is_running_text(text, self._size) for text in over)
 
     def _whole_pictures(self) -> list[Box]:
         """Their parts may lie far apart, on white."""
-        boxes = (picture.box for picture in self._page.content.pictures)
-        large = [box for box in boxes if min(box.width, box.height) > SMALLEST_FIGURE]
+        large = [box for box in self._view.pictures if min(box.width, box.height) > SMALLEST_FIGURE]
         others = [*self._texts, *self._tables]
         return [box for box in large if not any(box.meets(core(other)) for other in others)]
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from formats.base import Passage, Source
+from formats.doubts import note_doubts
 from formats.pdf.destinations import Destinations
 from formats.pdf.document import name_pages, open_document
 from formats.pdf.layout.order import Block
@@ -48,5 +49,5 @@ def read_structure(source: Source, passages: Sequence[Passage] = (), pictures: b
         sheet.body = arranger.arrange(list(blocks_in(sheet.body)))
         sheet.floating = arranger.floating
     set_roles(sheets, body)
-    notes = [] if passages else pages.notes  # Extraction has given them.
+    notes = [] if passages else pages.notes + note_doubts(pages.doubtful)  # Extraction has given them.
     return Structure(sheets, notes + [UNMATCHED.format(name_pages(unmatched))] * bool(unmatched))

@@ -1,22 +1,29 @@
 """A page's paragraphs as texts, with what is needed to word them once the whole document has been read."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import regex
 
 from formats.pdf.content.fonts import UNKNOWN
 from formats.pdf.content.marks import Glyph
-from formats.pdf.geometry import Box, frame_to_view
+from formats.pdf.geometry import frame_to_view, multiply
 from formats.pdf.layout.model import Inline, Letters, Page, Paragraph, Piece, Style
 from formats.pdf.layout.rows import Rows
 from formats.pdf.structure.colours import Colours
-from formats.pdf.structure.model import Font, Image, Run, Text
+from formats.pdf.structure.model import Font, Run, Text
+from formats.pdf.structure.view import View
 
 UNTYPABLE = regex.compile(r"[\ufffd\p{Co}\p{Cc}]")
 MATHS_LETTER = regex.compile(r"[\U0001d400-\U0001d7ff]")
 SINGLE_SPACING = 1.17  # ems
+DINGBAT_FONT = regex.compile(r"Wingdings[ -]?([23]?)")
+DINGBATS = {  # by the font's number and the character's code
+    **{("", code): sign for code, sign in zip(b"\x6f\xa8\xfb\xfc\xfd\xfe", "☐☐✗✓☒☑", strict=True)},
+    **{("2", code): sign for code, sign in zip(b"OPQRST", "✗✓☒☑☒☒", strict=True)},
+}
+FIRST_GLYPH = 29  # Wingdings 2 numbers its glyphs this much lower than their codes.
 
 
 @dataclass(eq=False)
@@ -27,14 +34,8 @@ class Draft:
 
 
 class Drafter:
-    def __init__(
-        self,
-        page: Page,
-        colours: Colours,
-        links: dict[int, str | int],
-        draw: Callable[[Box], Image | None],
-    ) -> None:
-        self._colours, self._links, self._draw = colours, links, draw
+    def __init__(self, page: Page, view: View, colours: Colours, links: dict[int, str | int]) -> None:
+        self._view, self._colours, self._links = view, colours, links
         self._dots = Rows((dot.baseline, dot) for dot in page.leaders)
 
     def draft(self, paragraph: Paragraph) -> Draft:
@@ -51,15 +52,16 @@ class Drafter:
             fonts[run.font._replace(raised=0, underlined=False, struck=False, shade="")] += len(run.text)
         marker = paragraph.lines[0].marker
         dots = self._dots.between(last.baseline - 0.3 * size, last.baseline + 0.3 * size)
+        angle, frame = (paragraph.angle - self._view.turn) % 360, self._view.frame(paragraph.angle)
         text = Text(
-            paragraph.outer.through(frame_to_view(paragraph.angle)),
+            paragraph.outer.through(multiply(frame, frame_to_view(angle))),
             max(fonts, key=fonts.__getitem__, default=Font("sans", size)),
             runs,
             marker=_spell_marker(marker) if marker else "",
             align=paragraph.align,
-            lines=[line.box for line in paragraph.lines],
+            lines=[line.box.through(frame) for line in paragraph.lines],
             pitch=paragraph.pitch or SINGLE_SPACING * size,
-            angle=paragraph.angle,
+            angle=angle,
             vertical=paragraph.is_vertical,
             right_to_left=paragraph.right_to_left,
             leader=any(-size < dot.x0 - last.box.x1 < 3 * size for dot in dots),
@@ -86,15 +88,15 @@ class Drafter:
         for glyph in inline.glyphs:
             space = " " * (glyph.x0 - end > 0.2 * size)
             end = max(end, glyph.x1)
-            run = Run(space + glyph.text, self._font(glyph, inline, size), self._link(glyph.annotations))
+            run = Run(space + _symbol(glyph), self._font(glyph, inline, size), self._link(glyph.annotations))
             if runs and runs[-1][1:] == run[1:]:
                 run = run._replace(text=runs.pop().text + run.text)
             runs.append(run)
         spelt = "".join(run.text for run in runs)
         unnamed = UNTYPABLE.search(spelt)
-        if inline.angle == 0 and (inline.shapes or unnamed):
+        if inline.angle == self._view.turn and (inline.shapes or unnamed):
             box = inline.box.grown(0.2, 0.2)
-            if image := self._draw(box):
+            if image := self._view.formula(box.through(self._view.frame(inline.angle))):
                 image = image._replace(depth=box.y1 - inline.baseline)
                 return [Run(UNTYPABLE.sub("", spelt), runs[0].font._replace(raised=0), image=image)]
         return [run._replace(text=UNTYPABLE.sub(UNKNOWN, run.text)) for run in runs] if unnamed else runs
@@ -125,6 +127,21 @@ def to_runs(pieces: list[Piece], looks: dict[Style | Inline, list[Run]]) -> list
     return runs
 
 
+def _symbol(glyph: Glyph) -> str:
+    """Fonts of dingbats do not name them, and a ticked box must not be taken for a bullet."""
+    if not (
+        glyph.font.traits.maths
+        and (found := DINGBAT_FONT.search(str(glyph.font.dictionary.get("/BaseFont"))))
+    ):
+        return glyph.text
+    code = glyph.character.code
+    if len(code) == 1:
+        return DINGBATS.get((found[1], code[0]), glyph.text)
+    return (
+        DINGBATS.get((found[1], int.from_bytes(code) + FIRST_GLYPH), glyph.text) if found[1] else glyph.text
+    )
+
+
 def _spell_marker(marker: Inline) -> str:
-    spelt = "".join(glyph.text for glyph in marker.glyphs)
+    spelt = "".join(map(_symbol, marker.glyphs))
     return "•" if not spelt or UNTYPABLE.search(spelt) else spelt
