@@ -6,9 +6,10 @@ from pathlib import Path
 from formats.base import Layout, Passage, Source
 from formats.export.slides.deck import Deck
 from formats.export.slides.slide import SlideWriter
+from formats.pdf.document import name_pages
 from formats.pdf.structure.reading import read_structure
 
-TINY = "Some text had to be set very small to fit: slide{} {}."
+TINY = "Some text had to be set very small to fit: {}."
 
 
 def write(
@@ -28,6 +29,6 @@ def write(
         writer = SlideWriter(canvas, translated, language if translated else source.language)
         writer.write()
         if writer.has_tiny_text:
-            tiny.append(str(index + 1))
+            tiny.append(index)
     deck.save(output)
-    return notes + [TINY.format("s" * (len(tiny) > 1), ", ".join(tiny))] * bool(tiny)
+    return [*notes, TINY.format(name_pages(tiny).replace("page", "slide"))] if tiny else notes

@@ -4,6 +4,7 @@ from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import pptx
 from pptx.opc.constants import RELATIONSHIP_TYPE
@@ -11,6 +12,7 @@ from pptx.opc.packuri import PackURI
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.parts.image import ImagePart
+from pptx.parts.slide import SlidePart
 from pptx.util import Emu
 
 from formats.ooxml.drawing.text_body import POINT
@@ -20,6 +22,7 @@ from formats.pdf.structure.model import Image, Sheet
 
 SHORTEST_SIDE, LONGEST_SIDE = 72, 56 * 72  # PowerPoint's limits, in points
 TITLE_ONLY, BLANK = 5, 6  # layouts of python-pptx's template
+FIRST_SLIDE_ID = 256
 NAMESPACES = nsdecls("a", "p", "r")
 
 
@@ -36,9 +39,19 @@ class Deck:
         self._resize()
         layouts = self._presentation.slide_layouts
         self.title_layout = layouts[TITLE_ONLY].part
-        slides, blank = self._presentation.slides, layouts[BLANK]
-        self.canvases = [Canvas(self, slides.add_slide(blank), sheet) for sheet in sheets]
+        blank = layouts[BLANK].part
+        self.canvases = [
+            Canvas(self, self._add_slide(at, blank), sheet) for at, sheet in enumerate(sheets, 1)
+        ]
         self.slides_by_page = {canvas.sheet.index: canvas.part for canvas in reversed(self.canvases)}
+
+    def _add_slide(self, number: int, layout: Any) -> Any:
+        """python-pptx's own call goes through all the slides before it."""
+        part = self._presentation.part
+        slide = SlidePart.new(PackURI(f"/ppt/slides/slide{number}.xml"), part.package, layout)
+        link = part.rels._add_relationship(RELATIONSHIP_TYPE.SLIDE, slide)
+        part._element.get_or_add_sldIdLst()._add_sldId(id=FIRST_SLIDE_ID + number, rId=link)
+        return slide.slide
 
     def _resize(self) -> None:
         """The template's placeholders are stretched too, for the slides that people add."""
@@ -122,7 +135,8 @@ class Canvas:
     def link(self, target: str | int) -> str:
         """The attributes of a link to an address or a page. Empty if that page has no slide."""
         if isinstance(target, str):
-            return f'r:id="{self.part.relate_to(target, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)}"'
+            address = quote(target, safe="%/:?#@!$&'()*+,;=~")  # PowerPoint refuses a deck with a bad one.
+            return f'r:id="{self.part.relate_to(address, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)}"'
         if (slide := self._deck.slides_by_page.get(target, self.part)) is self.part:
             return ""
         return (

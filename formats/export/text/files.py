@@ -51,7 +51,7 @@ def _read(source: Source, kind: Kind) -> Iterator[Block]:
     else:
         from formats.export.text.simple import READERS
 
-        yield from READERS[kind](_text(source), source.limits)
+        yield from READERS[kind](_text(source))
 
 
 def _read_office_file(source: Source) -> Iterator[Block]:

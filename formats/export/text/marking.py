@@ -30,6 +30,9 @@ def marked_up(phrases: list[Phrase], in_table: bool = False) -> str:
             trail = [inner.pop()] if inner[-1].isspace() else []
             inner = [*lead, "[", *inner, f"]({quote(link, safe='%/:?#@!$&+,;=~')})", *trail]
         pieces += inner
+    for index, piece in enumerate(pieces[1:], 1):
+        if str(piece).startswith(("(", ":")) and str(pieces[index - 1]).startswith("[^"):
+            pieces[index] = f"\\{piece}"  # The note's mark would be a link, or the note itself.
     mend_emphasis(pieces, list(map(str, pieces)))
     return "".join(map(str, pieces))
 

@@ -6,6 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 BULLET = "-"
+LETTER_BULLETS = frozenset("lnoquv")  # as symbol fonts draw them
+TELLING_SIGNS = "☐☑☒□✓✔✗✘†‡"
 
 
 class Phrase(NamedTuple):
@@ -52,11 +54,24 @@ def plain_table(rows: Iterable[Iterable[str]]) -> Table:
     return Table([[[Phrase(text)] if text else [] for text in row] for row in rows])
 
 
+def titled_table(rows: list[list[str]]) -> Iterator[Block]:
+    """In a sheet, lone cells above the table are its titles, not its header."""
+    titles = next((index for index, row in enumerate(rows) if sum(map(bool, row)) > 1), 0)
+    is_corner_empty = (
+        titles > 0 and len(rows[titles - 1]) > 1 and not rows[titles - 1][0] and any(rows[titles - 1])
+    )
+    titles -= is_corner_empty
+    yield from (plain(text) for row in rows[:titles] for text in row)
+    yield plain_table(rows[titles:])
+
+
 def shown_marker(marker: str) -> str:
-    """Every kind of bullet is one sign. Symbol fonts draw theirs with a lone letter."""
+    """Every kind of bullet is one sign. A number, a tick box or a note's sign says more, and stays."""
     marker = marker.strip()
-    is_number = any(map(str.isdigit, marker)) or (len(marker) > 1 and any(map(str.isalnum, marker)))
-    return marker if is_number or not marker else BULLET
+    is_bullet = marker in LETTER_BULLETS or not any(
+        sign.isalnum() or sign in TELLING_SIGNS for sign in marker
+    )
+    return BULLET if marker and is_bullet else marker
 
 
 def in_one_cell(blocks: Iterable[Block]) -> list[Phrase]:

@@ -6,8 +6,15 @@ from collections.abc import Iterator
 
 from formats.delimited.fields import find_fields, find_separator, value_of
 from formats.export.kinds import Kind
-from formats.export.text.outline import Block, Paragraph, Phrase, plain, plain_table, shown_marker
-from formats.limits import Limits
+from formats.export.text.outline import (
+    Block,
+    Paragraph,
+    Phrase,
+    plain,
+    plain_table,
+    shown_marker,
+    titled_table,
+)
 from formats.plain.paragraphs import find_paragraphs
 from formats.subtitles.cues import MARKUP, find_cues
 from formats.tagged.tokens import Node
@@ -17,7 +24,7 @@ ITEM = re.compile(r"(?s)([-*+•·▪●○■□◦‣]|[0-9]{1,3}[.)])[ \t]+(.
 NATIVE_CODES = ("bpt", "ept", "it", "ph")  # They hold the markup of the file that XLIFF was made from.
 
 
-def _read_text(text: str, limits: Limits) -> Iterator[Block]:
+def _read_text(text: str) -> Iterator[Block]:
     for start, _, prose in find_paragraphs(text):
         if item := ITEM.fullmatch(prose):
             indent = start - text.rfind("\n", 0, start) - 1
@@ -26,25 +33,24 @@ def _read_text(text: str, limits: Limits) -> Iterator[Block]:
             yield plain(prose)
 
 
-def _read_subtitles(text: str, limits: Limits) -> Iterator[Block]:
+def _read_subtitles(text: str) -> Iterator[Block]:
     is_vtt = text.lstrip().startswith("WEBVTT")
     for cue in find_cues(text, is_vtt):
         words = MARKUP.sub("", text[cue.start : cue.end])
         yield plain(html.unescape(words) if is_vtt else words)
 
 
-def _read_table(text: str, limits: Limits) -> Iterator[Block]:
+def _read_table(text: str) -> Iterator[Block]:
     separator = find_separator(text)
     rows: list[list[str]] = [[]]
     for field in find_fields(text, separator):
         rows[-1].append(value_of(field))
         if field["end"] != separator:
             rows.append([])
-    limits.check_cells(len(rows) * max(map(len, rows)))
-    yield plain_table(rows)
+    yield from titled_table(rows)
 
 
-def _read_xliff(text: str, limits: Limits) -> Iterator[Block]:
+def _read_xliff(text: str) -> Iterator[Block]:
     """The sources beside their targets, or the sources alone if there is no target."""
     units = (node for node in parse_well_formed(text).walk() if node.local_name in ("trans-unit", "segment"))
     pairs = [

@@ -13,7 +13,7 @@ from openpyxl.utils.escape import unescape
 
 from formats.exchange.workbook import FAULTS, LAST_ROW
 from formats.export.packages import OfficeFile
-from formats.export.text.outline import Block, plain, plain_table
+from formats.export.text.outline import Block, plain, titled_table
 from formats.ooxml.package import damaged
 
 DECORATION = re.compile(r'"[^"]*"|\[[^\]]*\]|[_*\\].')
@@ -41,10 +41,7 @@ def read(file: OfficeFile) -> Iterator[Block]:
         file.package.limits.check_cells(len(rows) * len(columns))
         if rows:
             yield plain(title, heading=2)
-            # Lone cells above a table are its titles, not its header.
-            titles = next((index for index, row in enumerate(rows) if len(row) > 1), 0)
-            yield from (plain(text) for row in rows[:titles] for text in row.values())
-            yield plain_table([row.get(column, "") for column in columns] for row in rows[titles:])
+            yield from titled_table([[row.get(column, "") for column in columns] for row in rows])
 
 
 def _rows(sheet: Any) -> Iterator[dict[int, str]]:

@@ -18,7 +18,7 @@ DEEPEST_HEADING = 6
 def save(blocks: Iterable[Block], output: Path, limits: Limits, notes: Sequence[str] = ()) -> None:
     """The extension picks between the two. The notes explain a file that has no text."""
     filled: list[Block] = []
-    for block in filter(None, map(_trimmed, blocks)):
+    for block in filter(None, (_trimmed(block, limits) for block in blocks)):
         filled.append(block)
         limits.check_paragraphs(len(filled))
     if not filled:
@@ -27,11 +27,12 @@ def save(blocks: Iterable[Block], output: Path, limits: Limits, notes: Sequence[
     output.write_text(text.lstrip("\n") + "\n", encoding="utf-8", errors="replace", newline="\n")
 
 
-def _trimmed(block: Block) -> Block | None:
+def _trimmed(block: Block, limits: Limits) -> Block | None:
     if not isinstance(block, Table):
         return block if block.text.strip() else None
     rows = [[cell if any(one.text.strip() for one in cell) else [] for cell in row] for row in block.rows]
     used = sorted({index for row in rows for index, cell in enumerate(row) if cell})
+    limits.check_cells(sum(map(any, rows)) * len(used))
     kept = [[row[index] if index < len(row) else [] for index in used] for row in rows if any(row)]
     return Table(kept) if kept else None
 

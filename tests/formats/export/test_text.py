@@ -132,7 +132,7 @@ def test_a_web_page_keeps_its_outline_and_loses_its_scripts(tmp_path):
     ("name", "content", "text"),
     [
         ("a.md", "---\nkey: 1\n---\n# Tea\n\n*Hot* `a_b`\n", "Tea\n\nHot a_b\n"),
-        ("a.csv", 'Name;Price\r\n"Tea; green";1,50\r\n', "Name\tPrice\nTea; green\t1,50\n"),
+        ("a.csv", 'Menu\r\nName;Price\r\n"Tea; green";1,50\r\n', "Menu\n\nName\tPrice\nTea; green\t1,50\n"),
         ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\n<i>Hello</i>\n", "Hello\n"),
         (
             "a.xlf",
