@@ -51,7 +51,13 @@ def find_rules(bare: Pixels, scale: float) -> list[Shape]:
             # Blur widens a rule, but adds no ink.
             shade = cv2.mean(depth[at], runs[at])[0] / max(1, quantile(depth[at], 0.8, runs[at]))
             thickness = cv2.countNonZero(runs[at]) / length * min(1, shade)
-            if thickness <= THICKEST_RULE * scale and breadth < thickness + 4 + 0.02 * length:
+            beside = np.s_[max(0, y - 8) : y + height + 8, max(0, x - 8) : x + width + 8]
+            is_texture = (inked[beside] - (inked[beside] & runs[beside])).mean() > 0.2
+            if (
+                not is_texture
+                and thickness <= THICKEST_RULE * scale
+                and breadth < thickness + 4 + 0.02 * length
+            ):
                 inset = (breadth - thickness) / 2  # A rule that slopes a little is as thin as a level one.
                 box = Box(x, y, x + width, y + height).grown(*(0, -inset)[::turn])
                 values = cv2.mean(bare[at], runs[at])[: bare[0, 0].size] * (3 // bare[0, 0].size)

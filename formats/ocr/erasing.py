@@ -8,7 +8,7 @@ import numpy as np
 
 from formats.ocr.reading.model import Pixels
 from formats.ocr.reading.view import resized
-from formats.ocr.strokes import Strokes, square
+from formats.ocr.strokes import Strokes, quantile, square
 from formats.ocr.windows import Window
 from formats.pdf.geometry import Box
 
@@ -20,7 +20,13 @@ INPAINTED_EM = 24  # pixels: larger letters are inpainted at this size, which is
 
 def erase_words(view: Pixels, strokes: Strokes, numbers: Iterable[int]) -> None:
     inked = cv2.dilate(strokes.marked, _halo(strokes))
-    _restore(view, strokes.window, _cover(strokes, numbers), inked, strokes.line.size)
+    gone = _cover(strokes, numbers)
+    _restore(view, strokes.window, gone, inked, strokes.line.size)
+    if strokes.stamp is not None:  # Its lines go on where the letters crossed them.
+        pixels = strokes.window.cut(view)
+        pixels[...] = np.median(pixels[strokes.stamp.view(bool)], axis=0)
+        joined = cv2.morphologyEx(strokes.stamp, cv2.MORPH_CLOSE, _halo(strokes))
+        strokes.window.paste(view, pixels, joined & gone)
 
 
 def put_back_words(view: Pixels, original: Pixels, strokes: Strokes, numbers: Iterable[int]) -> None:
@@ -63,14 +69,23 @@ def _paper_or_picture(pixels: Pixels, known: Any, unknown: Any, em: float) -> An
     size = max(2, round(width * scale)), max(2, round(height * scale))
     smooth = _blur_of_known(pixels, known, size, em * scale)
     apart = cv2.absdiff(pixels, smooth)
-    if known.any() and max(cv2.mean(apart, known)) < 0.8 * GRAIN and _is_even(apart, known, em):
-        # Smooth patches on grainy paper would spell out the words.
-        grain = np.random.default_rng(0).normal(0, min(cv2.mean(apart, known)[0], GRAIN), (64, 64))
-        tiled = np.tile(grain.round().astype(np.int16), (height // 64 + 1, width // 64 + 1))[:height, :width]
-        return (smooth + (tiled[..., None] if pixels.ndim == 3 else tiled)).clip(0, 255).astype(np.uint8)
-    mask = (resized(unknown * 255, *size) > 0).view(np.uint8)
-    inpainted: Any = cv2.inpaint(resized(pixels, *size), mask, 3, cv2.INPAINT_TELEA)
-    return cv2.resize(inpainted, (width, height), interpolation=cv2.INTER_LINEAR)
+    if not (known.any() and max(cv2.mean(apart, known)) < 0.8 * GRAIN and _is_even(apart, known, em)):
+        mask = (resized(unknown * 255, *size) > 0).view(np.uint8)
+        inpainted: Any = cv2.inpaint(resized(pixels, *size), mask, 3, cv2.INPAINT_TELEA)
+        smooth = cv2.resize(inpainted, (width, height), interpolation=cv2.INTER_LINEAR)
+    return _with_grain(smooth, pixels, known)
+
+
+def _with_grain(smooth: Any, pixels: Pixels, known: Any) -> Any:
+    """Smooth patches on a grainy ground would spell out the words."""
+    grey: Any = pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    detail: Any = cv2.absdiff(grey, cv2.blur(grey, (3, 3)))
+    if not (strength := 1.6 * quantile(detail, 0.5, known)):
+        return smooth
+    height, width = known.shape
+    grain = np.random.default_rng(0).normal(0, strength, (97, 97)).round().astype(np.int16)
+    tiled = np.tile(grain, (height // 97 + 1, width // 97 + 1))[:height, :width]
+    return (smooth + (tiled[..., None] if pixels.ndim == 3 else tiled)).clip(0, 255).astype(np.uint8)
 
 
 def _is_even(apart: Any, known: Any, em: float) -> bool:

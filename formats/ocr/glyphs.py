@@ -31,8 +31,8 @@ TRACED_EM = 100  # pixels
 class GlyphMaker:
     """`to_view` takes the reading's view to the page's. It may scale, turn and move, but not shear."""
 
-    def __init__(self, to_view: Matrix, turn: float) -> None:
-        self._to_view, self._turn = to_view, turn
+    def __init__(self, to_view: Matrix, turn: float, first: int) -> None:
+        self._to_view, self._turn, self._first = to_view, turn, first
         self._fonts: dict[Traits, SeenFont] = {}
         self._paints: dict[tuple[float, ...], Paint] = {}
         self.glyphs: list[SeenGlyph] = []
@@ -68,7 +68,7 @@ class GlyphMaker:
             )
             character = Character(b"", text, (x1 - x0) / size, len(font.inks) - 1)
             matrix = multiply((size, 0, 0, -size, x0, baseline), frame_to_view(angle))
-            placing = (font, character, self._paint(look), matrix, 0, len(self.glyphs))
+            placing = (font, character, self._paint(look), matrix, 0, self._first + len(self.glyphs))
             self.glyphs.append(
                 glyph := SeenGlyph(text, angle, x0, x1, baseline, size, *placing, vertical=line.vertical)
             )

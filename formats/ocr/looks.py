@@ -1,7 +1,6 @@
 """Each word's typeface, weight, slant and colour, from its ink."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -11,7 +10,7 @@ import numpy as np
 import regex
 
 from formats.ocr.blocks import Block, weighted_median
-from formats.ocr.specimens import printed, specimens
+from formats.ocr.specimens import ink_of, printed, specimens
 from formats.ocr.strokes import Strokes
 from formats.pdf.content.traits import Family
 from formats.pdf.layout.markers import BULLET
@@ -23,6 +22,7 @@ HAN_WEIGHT = 0.82  # of usual Chinese type, against Noto Sans
 REGULAR_SHARE = 0.4  # So much of a page, at least, is not bold.
 SAMPLE = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}]{2,7}|\p{Han}")
 SLANTABLE = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}]")
+LEAST_LIKENESS = 0.4
 SAMPLES_IN_BLOCK = 10
 PAGE_SAY = 0.1  # how much more like its own samples a block's family must be than the page's
 BOLD = 1.19  # times as thick as regular letters; most bold fonts are 1.4 times
@@ -47,10 +47,8 @@ def find_looks(lines: Sequence[Strokes], blocks: list[Block]) -> list[list[Look]
     weights = [_weights(strokes, families[at]) for at, strokes in enumerate(lines)]
     regular = _regular_weights(lines, weights)
     palette: list[Rgb] = []
-    longest_first = sorted(range(len(lines)), key=lambda at: -len(lines[at].line.text))
-    colours = {at: _colours(lines[at], palette) for at in longest_first}
     looks: list[list[Look]] = [[] for _ in lines]
-    for block in blocks:
+    for block in sorted(blocks, key=len, reverse=True):
         boldness = [
             min(0.2, max(-0.2, math.log(weight / regular[at] / BOLD))) * _length(word.text)
             for at in block
@@ -58,8 +56,10 @@ def find_looks(lines: Sequence[Strokes], blocks: list[Block]) -> list[list[Look]
         ]
         bold = iter(_runs(boldness, 0.3))
         italic = iter(_runs([slant for at in block for slant in _slants(lines[at])], 0.3))
+        used: list[Rgb] = []
         for at in block:
-            looks[at] = [Look(families[at], next(bold), next(italic), colour) for colour in colours[at]]
+            colours = _colours(lines[at], used, palette)
+            looks[at] = [Look(families[at], next(bold), next(italic), colour) for colour in colours]
     return looks
 
 
@@ -97,6 +97,9 @@ def _likeness(strokes: Strokes, number: int) -> Any:
     """To each family, in whichever weight is nearer."""
     text = strokes.line.words[number].text
     found = (_patterns(text) @ _pattern(strokes.coverage(number), text)).max(axis=1)
+    if found.max() < LEAST_LIKENESS:  # misread, or a logo
+        return np.zeros(len(FAMILIES))
+    found = np.maximum(found, found.max() - 3 * PAGE_SAY)  # No one word decides much.
     return found * ((1, 1, 0, 0) if UNSPACED.match(text) else 1) + (SERIF_VARIETY, 0, 0, 0)
 
 
@@ -116,12 +119,15 @@ def _pattern(ink: Any, text: str) -> Any:
 
 def _weights(strokes: Strokes, family: Family) -> list[float]:
     """How thick each word's strokes are, over what they would be in regular type."""
-    weights = []
+    line, weights = strokes.line, []
+    natural = sum(ink_of(specimens(word.text, family)).width for word in line.words) * line.size
+    # The same stems look bolder in condensed type.
+    condensed = min(1, max(0.65, sum(word.box.width for word in line.words) / (0.9 * natural + 1e-3))) ** 0.5
     for word, ink in zip(strokes.line.words, strokes.words, strict=True):
         letters = specimens(word.text, "sans" if UNSPACED.match(word.text) else family)
         regular = sum(one.area for one in letters) / sum(one.area / one.thickness for one in letters)
         regular *= HAN_WEIGHT if UNSPACED.match(word.text) else 1
-        weights.append(max(0.05, ink.thickness / (regular * strokes.line.size)))
+        weights.append(max(0.05, ink.thickness / (regular * condensed * line.size)))
     return weights
 
 
@@ -169,8 +175,8 @@ def _runs(evidence: list[float], change: float) -> list[bool]:
     return chosen[::-1]
 
 
-def _colours(strokes: Strokes, palette: list[Rgb]) -> list[Rgb]:
-    """Thin strokes look paler than thick ones, so shades are drawn to those already on the page."""
+def _colours(strokes: Strokes, used: list[Rgb], palette: list[Rgb]) -> list[Rgb]:
+    """Thin strokes look paler, so shades are drawn to those of the block, then of the page."""
     words = strokes.line.words
     # Strokes thinner than a pixel or two never reach their ink's colour.
     boost = min(1.35, max(1, FULL_COLOUR_EM / strokes.line.size))
@@ -184,11 +190,12 @@ def _colours(strokes: Strokes, palette: list[Rgb]) -> list[Rgb]:
         is_telling = _length(word.text) > 1 or BULLET.fullmatch(word.text)
         own = is_telling and not _is_near(ink, main, 1.3)
         colour = tuple(ink) if own else main
-        if not (known := next((one for one in palette if _is_near(one, colour, 1 if own else 0.6)), None)):
-            palette.append(known := _purified(colour))
-        found.append(known)
-    usual = Counter(found).most_common(1)[0][0]
-    return [usual if _is_near(colour, usual, 1) else colour for colour in found]
+        near = [one for one in used if _is_near(one, colour, 1)]
+        near = near or [one for one in palette if _is_near(one, colour, 0.6)]
+        found.append(known := near[0] if near else _purified(colour))
+        for colours in (used, palette):
+            colours += [known] * (known not in colours)
+    return found
 
 
 def _is_near(one: Sequence[float], other: Sequence[float], slack: float) -> bool:

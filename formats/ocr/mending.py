@@ -1,7 +1,9 @@
 """Making OCR's lines whole: it cuts them at wide spaces, and passes over marks that are no letters."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import cv2
 import numpy as np
@@ -15,28 +17,35 @@ from formats.pdf.layout.rows import Rows
 
 # Distances are in ems.
 WIDE_SPACE, STRETCHED_SPACE = 1.8, 4.0
-BULLET_REACH, MARK_REACH, WIDEST_FORMULA = 2.6, 0.6, 5
+BULLET_REACH, MARK_REACH = 2.6, 0.6
+NARROWEST_FORMULA, WIDEST_FORMULA = 1, 5  # with the spaces round it
 SMALLEST_BULLET, TALLEST_BULLET, WIDEST_BULLET = 0.17, 0.8, 1.1
+MOST_SPECKS = 12  # Where there are more, it is a photograph.
 INK = 50  # shades from the paper
 
 
 def mend(lines: Sequence[Line], view: Pixels) -> list[Line]:
-    kept = [line for line in lines if line.words and not (line.noise or _is_in_fraction(line, view))]
+    read = [line for line in lines if line.words and not line.noise]
+    short = {
+        at: line for at, line in enumerate(read) if len(line.text) <= 3 and not UNSPACED.search(line.text)
+    }
+    bars = Rows((bar.middle, bar) for line in short.values() for bar in _fraction_bars(line, view))
+    # A numerator would be taken for the last line of the paragraph above it.
+    zones = {at: line.box.grown(0, 0.45 * line.size) for at, line in short.items()}
+    fractions = {at for at, zone in zones.items() if any(map(zone.meets, bars.between(zone.y0, zone.y1)))}
+    kept = [line for at, line in enumerate(read) if at not in fractions]
     return _join_parted(_with_unread_marks(kept, view), view)
 
 
-def _is_in_fraction(line: Line, view: Pixels) -> bool:
-    """It would else be taken for the last line of the paragraph above it."""
+def _fraction_bars(line: Line, view: Pixels) -> list[Box]:
     box, em = line.box, line.size
-    if len(line.text) > 3 or UNSPACED.search(line.text):
-        return False
-    return any(
-        mark.width > 4 * mark.height
-        and 0.9 * box.width < mark.width < box.width + 1.6 * em
-        and mark.shared_height(box) < 1
-        and mark.x0 < box.centre < mark.x1
-        for mark in _marks(view, line, box.grown(1.8 * em, 0.45 * em), 0.4)
-    )
+    return [
+        bar
+        for bar in _marks(view, line, box.grown(1.8 * em, 0.45 * em), 0.4, level=True)
+        if max(4 * bar.height, 0.9 * box.width) < bar.width < box.width + 1.6 * em
+        and bar.shared_height(box) < 1
+        and bar.x0 < box.centre < bar.x1
+    ]
 
 
 def _join_parted(lines: Sequence[Line], view: Pixels) -> list[Line]:
@@ -83,7 +92,10 @@ def _with_unread_marks(lines: Sequence[Line], view: Pixels) -> list[Line]:
     def claim(box: Box, line: Line, clearance: float) -> bool:
         near = taken.between(line.baseline - 3 * line.size, line.baseline + 3 * line.size)
         others = (other for angle, other in near if angle == line.angle and other != line.box)
-        if any(other.meets(box.grown(clearance * line.size, -0.15 * line.size)) for other in others):
+        if any(
+            other.meets(box.grown(clearance * line.size, -min(0.4 * line.size, box.height / 3)))
+            for other in others
+        ):
             return False
         taken.add(box.middle, (line.angle, box))
         return True
@@ -91,8 +103,20 @@ def _with_unread_marks(lines: Sequence[Line], view: Pixels) -> list[Line]:
     for line in lines:
         words = list(line.words)
         if len(line.text) > 2 and not (line.vertical or RIGHT_TO_LEFT.search(line.text)):
-            if (after := _mark_after(line, view)) and claim(after.box, line, 0):
-                words.append(after)
+            row = taken.between(line.baseline - 0.7 * line.size, line.baseline)
+            end = words[-1].box.x1
+            following = min(
+                (box.x0 for angle, box in row if angle == line.angle and box.x0 > end), default=math.inf
+            )
+            starts = [*(word.box.x0 for word in words[1:]), following]
+            for at, word in reversed(list(enumerate(words))):
+                has_room = starts[at] - word.box.x1 > NARROWEST_FORMULA * line.size
+                if (
+                    has_room
+                    and (mark := _mark_after(word, starts[at], line, view))
+                    and claim(mark.box, line, 0)
+                ):
+                    words.insert(at + 1, mark)
             if (bullet := _bullet_before(line, view)) and claim(bullet, line, 0.5):
                 words[:1] = Word("•", bullet, 1), words[0]._replace(spaced=True)
         mended.append(replace(line, words=tuple(words)))
@@ -125,12 +149,16 @@ def _bullet_before(line: Line, view: Pixels) -> Box | None:
     return box if is_small and is_level and box.x0 > zone.x0 + 0.5 * em and box.x1 < zone.x1 - 1 else None
 
 
-def _mark_after(line: Line, view: Pixels) -> Word | None:
-    em, end, baseline = line.size, line.box.x1, line.baseline
+def _mark_after(word: Word, limit: float, line: Line, view: Pixels) -> Word | None:
+    em, end, baseline = line.size, word.box.x1, line.baseline
     if not _marks(view, line, Box(end + 1, baseline - em, end + MARK_REACH * em, baseline + 0.2 * em), 0.15):
         return None
     zone = Box(end - 0.3 * em, baseline - 1.7 * em, end + WIDEST_FORMULA * em, baseline + 1.2 * em)
-    level = (box for box in _marks(view, line, zone, 0.1) if box.x0 > end and _is_in_row(box, line))
+    level = (
+        box
+        for box in _marks(view, line, zone, 0.1)
+        if end < box.x0 and box.x1 < limit and _is_in_row(box, line)
+    )
     cluster: list[Box] = []
     for box in sorted(level):
         if box.x0 < max((one.x1 for one in cluster), default=end) + (0.3 if cluster else MARK_REACH) * em:
@@ -142,7 +170,7 @@ def _mark_after(line: Line, view: Pixels) -> Word | None:
     if is_rule or max(box.width, box.height) < 0.2 * em or box.x1 > zone.x1 - em:
         return None
     if box.y0 > baseline - 0.35 * em:  # A low mark is a Chinese full stop, or else dust.
-        is_stop = UNSPACED.match(line.text[-1]) and line.text[-1].isalpha() and box.width < 0.5 * em
+        is_stop = UNSPACED.match(word.text) and word.text.isalpha() and box.width < 0.5 * em
         return Word("。", box, 1, spaced=False) if is_stop else None
     return Word(UNKNOWN, box, 0, spaced=box.x0 - end > 0.2 * em)
 
@@ -152,12 +180,16 @@ def _is_in_row(box: Box, line: Line) -> bool:
     return line.baseline - 1.5 * line.size < box.y0 and box.y1 < line.baseline + line.size
 
 
-def _marks(view: Pixels, line: Line, zone: Box, smallest: float) -> list[Box]:
-    """The blots of ink in the zone that are at least so many ems long."""
+def _marks(view: Pixels, line: Line, zone: Box, smallest: float, level: bool = False) -> list[Box]:
+    """The blots of ink in the zone that are at least so many ems long, or only their level parts."""
     window = Window.around(zone, line.angle)
     pixels = window.cut(view).reshape(window.height, window.width, -1).astype(np.int16)
-    inked = (abs(pixels - np.median(pixels[::2, ::2], axis=(0, 1))).max(axis=2) > INK).view(np.uint8)
+    inked: Any = (abs(pixels - np.median(pixels[::2, ::2], axis=(0, 1))).max(axis=2) > INK).view(np.uint8)
+    if level:
+        inked = cv2.morphologyEx(inked, cv2.MORPH_OPEN, np.ones((1, int(smallest * line.size) | 1), np.uint8))
     stats = cv2.connectedComponentsWithStats(inked)[2][1:].tolist()
+    if sum(max(width, height) < 0.1 * line.size for _, _, width, height, _ in stats) > MOST_SPECKS:
+        return []
     return [
         Box(window.x + x, window.y + y, window.x + x + width, window.y + y + height)
         for x, y, width, height, _ in stats

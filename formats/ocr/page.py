@@ -14,7 +14,7 @@ from formats.ocr.reading.view import resampled, view_of
 from formats.ocr.scan import Scan
 from formats.ocr.sheets import Sheet
 from formats.ocr.strokes import Strokes, find_strokes
-from formats.pdf.content.marks import Content, Glyph, Shape
+from formats.pdf.content.marks import Glyph, Shape
 from formats.pdf.geometry import Box, Matrix, frame_to_view, invert, multiply, view_to_frame
 from formats.pdf.layout.arranging import arrange
 from formats.pdf.layout.formulas import FontUse
@@ -32,33 +32,40 @@ LARGEST_PAPER, A4_HEIGHT, BODY_SIZE = 1010, 842, 10  # points
 def scanned_page(typed: Page, sheet: Sheet, reading: Reading) -> Page:
     """`typed` is the page as its own operators give it."""
     pixels = view_of(sheet.pixels, reading)
-    read = in_likely_order(mend(reading.lines, pixels))
-    blocks = find_blocks(read)
-    found = [find_strokes(pixels, line) for line in with_even_sizes(read, blocks)]
-    height, width = sheet.pixels.shape[:2]
-    to_typed = multiply(
-        reading.view_to_picture, (typed.view.width / width, 0, 0, typed.view.height / height, 0, 0)
-    )
-    if sheet.need is Need.SCAN:
-        scale = _points_per_pixel(reading, typed.view.width / width, found)
-        to_view: Matrix = (scale, 0, 0, scale, 0, 0)
-        view = Box(0, 0, reading.width * scale, reading.height * scale)
-        page = replace(typed, to_view=multiply(multiply(typed.to_view, invert(to_typed)), to_view), view=view)
-    else:
-        page, to_view = typed, to_typed
-    maker = GlyphMaker(to_view, 0 if sheet.need is Need.SCAN else reading.skew - reading.turn)
+    found = [find_strokes(pixels, line) for line in in_likely_order(mend(reading.lines, pixels))]
+    blocks = find_blocks(read := [strokes.line for strokes in found])
+    found = [replace(one, line=line) for one, line in zip(found, with_even_sizes(read, blocks), strict=True)]
+    page, to_view = _with_view(typed, sheet, reading, found)
+    turn = 0 if sheet.need is Need.SCAN else reading.skew - reading.turn
+    own = typed.content.glyphs if sheet.need is Need.ARTWORK else []
+    maker = GlyphMaker(to_view, turn, first=len(own))
     lines = _make_lines(maker, found, blocks)
     shown = [glyph for paragraph in typed.paragraphs for glyph in paragraph.marks if isinstance(glyph, Glyph)]
-    printed = (
-        {}
-        if sheet.need is Need.ARTWORK
-        else _printed_by(shown, lines, found, multiply(invert(typed.to_view), page.to_view))
-    )
+    printed = _printed_by([] if own else shown, lines, found, multiply(invert(typed.to_view), page.to_view))
     scan = Scan(
         sheet.need, reading, sheet.pixels, pixels, to_view, maker.words, shown + typed.leaders, printed
     )
-    page = replace(page, scan=scan)
-    return _lay_out(page, scan, lines, [*maker.glyphs])
+    page = replace(page, scan=scan, content=replace(page.content, glyphs=[*own, *maker.glyphs]))
+    page, rules = (_with_scanned_art if scan.is_whole else _with_own_art)(page, scan, lines)
+    paragraphs = _find_paragraphs(page, lines, rules)
+    if own:
+        return replace(page, paragraphs=_among(paragraphs, typed.paragraphs))
+    return replace(page, paragraphs=paragraphs, leaders=[], replaced={})
+
+
+def _with_view(typed: Page, sheet: Sheet, reading: Reading, found: list[Strokes]) -> tuple[Page, Matrix]:
+    """A scan's view is upright and straight. The matrix takes the reading's pixels to the page's view."""
+    height, width = sheet.pixels.shape[:2]
+    to_points = (typed.view.width / width, 0, 0, typed.view.height / height, 0, 0)
+    to_typed = multiply(reading.view_to_picture, to_points)
+    if sheet.need is not Need.SCAN:
+        return typed, to_typed
+    scale = _points_per_pixel(reading, to_points[0], found)
+    to_view: Matrix = (scale, 0, 0, scale, 0, 0)
+    from_page = multiply(multiply(typed.to_view, invert(to_typed)), to_view)
+    return replace(
+        typed, to_view=from_page, view=Box(0, 0, reading.width, reading.height).through(to_view)
+    ), to_view
 
 
 def _points_per_pixel(reading: Reading, stated: float, found: list[Strokes]) -> float:
@@ -87,40 +94,45 @@ def _make_lines(maker: GlyphMaker, found: list[Strokes], blocks: list[list[int]]
     return [Line([*glyphs], [*blanks]) for glyphs, blanks in made]
 
 
-def _lay_out(page: Page, scan: Scan, lines: list[Line], glyphs: list[Glyph]) -> Page:
-    bare = scan.bare
+def _with_scanned_art(page: Page, scan: Scan, lines: list[Line]) -> tuple[Page, list[Shape]]:
+    """With its surface, and the rules that may be underlines."""
     cells = scale_for(page.view)
-    shapes: list[Shape] = []
-    if scan.is_whole:
-        edges = find_edges(bare, page.view, cells)
-        shapes = find_rules(bare, 1 / scan.to_view[0])
-        boxes = [line.box.through(frame_to_view(line.angle)) for line in lines]
-        content = Content(page.content.canvas, glyphs, shapes, find_figures(edges, cells, shapes, boxes))
-        page = replace(page, content=content, surface=Surface(edges, cells))
-    else:
-        surface = Surface(find_edges(_as_on_page(bare, scan.reading), page.view, cells), cells)
-        if scan.need is Need.ARTWORK and page.paragraphs:
-            for line in lines:
-                page.surface.take(surface, line.angle, line.box.grown(0.4 * line.size, 0.4 * line.size))
-            surface = page.surface
-        own = page.content.glyphs if scan.need is Need.ARTWORK else []
-        for glyph in glyphs:
-            glyph.order += len(own)
-        lines = [Line(line.glyphs, line.blanks) for line in lines]
-        page = replace(page, content=replace(page.content, glyphs=own + glyphs), surface=surface)
+    edges, rules = find_edges(scan.bare, page.view, cells), find_rules(scan.bare, 1 / scan.to_view[0])
+    figures = find_figures(
+        edges, cells, rules, [line.box.through(frame_to_view(line.angle)) for line in lines]
+    )
+    content = replace(page.content, shapes=rules, pictures=figures)
+    return replace(page, content=content, surface=Surface(edges, cells)), rules
+
+
+def _with_own_art(page: Page, scan: Scan, lines: list[Line]) -> tuple[Page, list[Shape]]:
+    cells = scale_for(page.view)
+    surface = Surface(find_edges(_as_on_page(scan.bare, scan.reading), page.view, cells), cells)
+    if scan.need is Need.GARBLED:
+        return replace(page, surface=surface), page.content.shapes
+    if page.paragraphs:
+        for line in lines:
+            page.surface.take(surface, line.angle, line.box.grown(0.4 * line.size, 0.4 * line.size))
+        surface = page.surface
+    is_level = lines and not (scan.reading.turn or scan.reading.skew)
+    return replace(page, surface=surface), find_rules(scan.bare, 1 / scan.to_view[0]) if is_level else []
+
+
+def _find_paragraphs(page: Page, lines: list[Line], rules: list[Shape]) -> list[Paragraph]:
     by_angle: dict[float, list[Line]] = defaultdict(list)
     for line in lines:
         by_angle[line.angle].append(line)
-    marked = {angle: attach_markers(level, shapes, page.surface) for angle, level in by_angle.items()}
+    marked = {angle: attach_markers(level, rules, page.surface) for angle, level in by_angle.items()}
     paragraphs = arrange(marked, page.index, page.view, page.surface, PLAIN_TYPE)
-    if scan.need is Need.ARTWORK and any(paragraph.has_words for paragraph in page.paragraphs):
-        return replace(page, paragraphs=page.paragraphs + paragraphs)
-    paragraphs = [
-        one for _, level in groupby(paragraphs, lambda one: one.angle) for one in _in_order([*level])
-    ]
-    if scan.need is Need.ARTWORK:
-        return replace(page, paragraphs=paragraphs + page.paragraphs)
-    return replace(page, paragraphs=paragraphs, leaders=[], replaced={})
+    return [one for _, level in groupby(paragraphs, lambda one: one.angle) for one in _in_order([*level])]
+
+
+def _among(seen: list[Paragraph], typed: list[Paragraph]) -> list[Paragraph]:
+    """What OCR read comes after the last of the page's own paragraphs that lies above it all."""
+    top = min((one.box.through(frame_to_view(one.angle)).y0 for one in seen), default=0)
+    above = (at + 1 for at, one in enumerate(typed) if not one.angle and one.box.y0 < top)
+    cut = max(above, default=0)
+    return typed[:cut] + seen + typed[cut:]
 
 
 def _in_order(paragraphs: list[Paragraph]) -> list[Paragraph]:

@@ -51,9 +51,11 @@ class Scan:
                 put_back_words(bare, self.pixels, strokes, numbers - gone.get(strokes, set()))
         else:
             bare = self._erased(self.pixels if pixels is None else pixels, marks)
-        if self.is_whole:
-            for box in (mark.box for mark in marks if isinstance(mark, Shape | Picture)):
-                erase_box(bare, box.through(invert(self.to_view)), RIM / self.to_view[0])
+        for mark in marks:
+            if (isinstance(mark, Shape) and not mark.instructions) or (
+                isinstance(mark, Picture) and self.is_whole
+            ):
+                erase_box(bare, mark.box.through(invert(self.to_view)), RIM / self.to_view[0])
         return bare
 
     def restored(self, marks: Collection[Mark], original: Pixels) -> Pixels:

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from formats.ocr.keying import key_letters, remeasured
 from formats.ocr.reading.model import Line, Pixels
 from formats.ocr.specimens import thickness_of
 from formats.ocr.windows import Window
@@ -17,6 +18,8 @@ MARGIN = 0.4
 THICKEST_STROKE = 0.6
 LEVEL_RULE, UPRIGHT_RULE = 1.8, 1.35
 WORD_REACH = (0.2, 0.12)
+SHADOW = 0.1
+ROUGHEST_PAPER = 14  # shades
 FAINTEST = 0.3  # of a word's contrast
 OTHER_HUE = 45
 
@@ -36,6 +39,7 @@ class Strokes:
     marked: Pixels  # 1 for ink of any kind
     letters: Pixels  # 1 for ink that is no rule and no stamp
     words: list[WordInk]
+    stamp: Pixels | None = None  # 1 for ink of another hue
 
     def zone(self, number: int) -> Box:
         """Where a word's ink may lie, with the dots and accents that OCR left out of its box."""
@@ -57,15 +61,22 @@ def find_strokes(view: Pixels, line: Line) -> Strokes:
     if (beyond := window.beyond(view)).any():
         grey[beyond.view(bool)] = quantile(grey[inside], 0.3)
     depth: Any = cv2.morphologyEx(grey, cv2.MORPH_TOPHAT, square(THICKEST_STROKE * em + 2))
-    # Grain and texture stand out a little everywhere.
+    if quantile(depth, 0.5) - quantile(depth, 0.1) > max(ROUGHEST_PAPER, 0.1 * quantile(depth[inside], 0.97)):
+        depth, marked, colour = key_letters(pixels, inside)
+        strokes = Strokes(remeasured(line, depth // 128, window), window, depth, marked | beyond, marked, [])
+        strokes.words = [_measure_word(strokes, pixels, w.box)._replace(colour=colour) for w in line.words]
+        _spare_strays(strokes)
+        return strokes
+    # Grain stands out a little everywhere.
     depth = cv2.subtract(depth, np.full_like(depth, quantile(depth[inside], 0.3)))
-    marked: Any = np.greater(depth, max(6, FAINTEST * quantile(depth[inside], 0.97))).view(np.uint8)
+    marked = np.greater(depth, max(6, FAINTEST * quantile(depth[inside], 0.97))).view(np.uint8)
     unruled = 1 - _find_rules(marked, window, line)
     strokes = Strokes(line, window, depth * unruled, marked | beyond, marked & unruled, [])
     strokes.words = [_measure_word(strokes, pixels, word.box) for word in line.words]
     if pixels.ndim == 3:
         _spare_stamps(strokes, pixels)
     _spare_strays(strokes)
+    _take_shadows(strokes, grey)
     return strokes
 
 
@@ -121,17 +132,33 @@ def _spare_stamps(strokes: Strokes, pixels: Pixels) -> None:
     paper = np.median([word.paper for word in strokes.words], axis=0)
     if np.ptp(inks, axis=1).max() > OTHER_HUE or np.ptp(paper) > OTHER_HUE:
         return
-    # Screens fringe letters with colour, but not over several pixels.
-    red, green, blue = cv2.split(cv2.blur(pixels, (3, 1)))
+    red, green, blue = cv2.split(pixels)
     hue = cv2.max(cv2.max(red, green), blue) - cv2.min(cv2.min(red, green), blue)
     tinted = np.greater(hue, OTHER_HUE + np.ptp(paper)).view(np.uint8)
-    strokes.letters[cv2.morphologyEx(tinted, cv2.MORPH_OPEN, np.ones((2, 3), np.uint8)) > 0] = 0
+    # Screens fringe letters with opposite colours, which cancel out.
+    if np.ptp(cv2.mean(pixels, tinted)[:3]) > 0.7 * cv2.mean(hue, tinted)[0] > 0:
+        strokes.letters[tinted.view(bool)] = 0
+        strokes.stamp = tinted
+
+
+def _take_shadows(strokes: Strokes, grey: Pixels) -> None:
+    """An outline or a shadow lies on the other side of the paper's shade, and hugs the letters."""
+    contrast = max(word.contrast for word in strokes.words)
+    hugging: Any = cv2.dilate(strokes.letters, square(2 * SHADOW * strokes.line.size + 2))
+    paper = quantile(grey, 0.5, 1 - hugging)
+    shadow = np.less(grey, paper - max(15, 0.1 * contrast)).view(np.uint8)
+    near = shadow & hugging
+    inside = shadow[strokes.window.slices(strokes.line.box.grown(2, 2))]
+    if near.sum() > max(0.15 * strokes.letters.sum(), 0.75 * inside.sum()):
+        strokes.letters |= near
+        strokes.marked |= near
 
 
 def _spare_strays(strokes: Strokes) -> None:
     """Ink that only reaches in among the words, such as the tails of the line above."""
     letters, window = strokes.letters, strokes.window
-    count, labels = cv2.connectedComponents(letters)
+    count, found = cv2.connectedComponents(letters)
+    labels = np.asarray(found, np.int32)
     outside, within = letters.copy(), np.zeros(count, bool)
     for number, word in enumerate(strokes.line.words):
         outside[window.slices(strokes.zone(number))] = 0

@@ -124,7 +124,7 @@ def _attach_shapes(lines: list[Line], shapes: list[Shape], surface: Surface) -> 
                     glyph.underlined = True
             elif _is_bar(box, line):
                 line.shapes.append(shape)
-            elif _is_strike(box, line):
+            elif shape.instructions and _is_strike(box, line):  # On a scan it may be a stamp's edge.
                 line.shapes.append(shape)
                 for glyph in _spanned(box, line):
                     glyph.struck = True

@@ -8,6 +8,7 @@ from formats.pdf.legibility import is_gibberish
 
 FEWEST_OUTLINES = 6  # on a page with no text
 MANY_OUTLINES = 150
+FEWEST_PICTURED_LINES = 12
 SMALLEST_PICTURE = 40 * 14  # square points
 
 
@@ -36,9 +37,10 @@ def need_of(page: Page, pictures: bool) -> Need | None:
     pictured = sum(areas) > SMALLEST_PICTURE
     if not worded:
         return Need.ARTWORK if pictured or outlines >= FEWEST_OUTLINES else None
-    is_inset_scan = share > 0.4 and hidden > 100 + 4 * shown
-    return (
-        Need.ARTWORK
-        if (pictures and pictured) or is_inset_scan or outlines > MANY_OUTLINES + 2 * shown
-        else None
+    # Or it may be set in a page under a caption, or have been filled in or signed since.
+    is_written_on = (
+        share > 0.6 and shown < 600 and page.surface.count_pictured_lines() >= FEWEST_PICTURED_LINES
     )
+    is_inset = share > 0.4 and hidden > 100 + 4 * shown
+    is_outlined = outlines > MANY_OUTLINES + 2 * shown
+    return Need.ARTWORK if (pictures and pictured) or is_written_on or is_inset or is_outlined else None

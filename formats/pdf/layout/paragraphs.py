@@ -4,6 +4,8 @@ from collections.abc import Callable
 from itertools import pairwise
 from statistics import median
 
+import regex
+
 from formats.pdf.geometry import Box
 from formats.pdf.layout.endings import Endings, runs_on
 from formats.pdf.layout.hyphens import join_lines
@@ -14,6 +16,7 @@ from formats.pdf.layout.rows import Rows
 from formats.pdf.layout.surface import Surface
 
 WIDEST_PITCH = 2.5  # ems: double spacing
+CASELESS = regex.compile(r"\p{Lo}")
 
 
 def find_paragraphs(lines: list[Line], surface: Surface, reread: Callable[[Line], None]) -> list[Paragraph]:
@@ -112,7 +115,7 @@ def _usual_pitches(chains: list[list[Line]]) -> dict[int, float]:
     found: dict[int, list[float]] = {}
     for above, line in (pair for chain in chains for pair in pairwise(chain)):
         wide = above.box.width > 12 * above.size and not SENTENCE_END.search(above.text)
-        if wide and (runs_on(above, line) or UNSPACED.match(above.text[-1:])):
+        if wide and (runs_on(above, line) or UNSPACED.match(last := above.text[-1:]) or CASELESS.match(last)):
             found.setdefault(round(line.size), []).append(line.baseline - above.baseline)
     return {size: median(steps) for size, steps in found.items()}
 

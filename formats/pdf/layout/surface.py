@@ -15,6 +15,7 @@ Side = Literal["left", "right", "up", "down"]
 PIXELS_PER_POINT = 2.0
 MOST_PIXELS = 3e6
 EDGE_CONTRAST = 14
+STRIPS = 12
 
 
 class Surface:
@@ -55,6 +56,17 @@ class Surface:
         """How much of the box is taken up by these kinds."""
         window = self._cells[self._index(angle, box)]
         return np.count_nonzero(window & kinds) / window.size if window.size else 0.0
+
+    def count_pictured_lines(self) -> int:
+        """Roughly: in a narrow strip, print is bands of edges with blank rows between them."""
+        count = 0
+        for strip in np.array_split(self._cells[1:-1, 1:-1] & ART, STRIPS, axis=1):
+            if np.mean(strip.sum(axis=1) <= 0.05 * strip.shape[1]) < 0.25:
+                continue  # a photograph
+            busy = strip.sum(axis=1) > 0.2 * strip.shape[1]
+            heights = np.diff(np.flatnonzero(np.diff(busy, prepend=False, append=False)))[::2] / self.scale
+            count += int(np.count_nonzero((heights > 3) & (heights < 16)))
+        return count // (STRIPS // 2)
 
     def has_rule(self, angle: float, box: Box, upright: bool) -> bool:
         """Whether an edge runs right through the box."""

@@ -9,6 +9,7 @@ from formats.pdf.typeset.stacks import Stack
 
 WIDEST_MARGIN = 0.09  # of the page
 BUSY = 0.02  # of the pixels are edges
+BUSY_SCAN = 0.15  # Erasing leaves a few.
 LINES_PER_STRAY = 20  # One line in so many may stick out into the margin without moving it.
 
 
@@ -126,7 +127,7 @@ def _free_on_photograph(page: Page, angle: float, box: Box, side: Side, size: fl
     """Text that already lies across the edges in a picture may spread a little over more of them."""
     pictures = (picture.box.through(view_to_frame(angle)) for picture in page.content.pictures)
     behind = next((one for one in pictures if Box.around([one, box]) == one), None)
-    if not behind or page.surface.share(angle, box, ART) < BUSY:
+    if not behind or page.surface.share(angle, box, ART) < (BUSY_SCAN if page.scan else BUSY):
         return 0.0
     limit = min(0.35 * box.width, (box.x0 - behind.x0 if side == "left" else behind.x1 - box.x1) - size)
     distance = page.surface.reach(angle, box, side, limit + size, TEXT)[0] - size

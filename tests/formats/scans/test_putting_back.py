@@ -36,12 +36,17 @@ def two_colours(page: pymupdf.Page) -> None:
     page.draw_rect((120, 0, 288, 144), fill=(0.6, 0.9, 0.7), width=0)
 
 
+def pebbles(page: pymupdf.Page) -> None:
+    shades = np.random.default_rng(0).integers(0, 70, (60, 120, 1)) + np.array([170, 150, 110])
+    page.insert_image(page.rect, stream=as_png(Image.fromarray(shades.astype(np.uint8))))
+
+
 def rules_and_a_stamp(page: pymupdf.Page) -> None:
     page.draw_rect((21, 38, 270, 86), width=0.8)
     page.draw_circle((170, 80), 34, color=(0.9, 0.1, 0.1), width=2)
 
 
-@pytest.mark.parametrize("behind", [coloured_paper, gradient, two_colours, rules_and_a_stamp])
+@pytest.mark.parametrize("behind", [coloured_paper, gradient, two_colours, pebbles, rules_and_a_stamp])
 def test_erasing_restores_what_was_behind_the_words(tmp_path: Path, behind) -> None:
     scan = printed(
         lambda page: (behind(page), page.insert_text((24, 50), LINES, fontsize=12, lineheight=1.3))
@@ -111,3 +116,19 @@ def test_pictures_in_office_files_are_redrawn_when_asked(tmp_path: Path, suffix:
     redrawn = Image.open(BytesIO(shown(pictures=True)))
     assert (redrawn.format, redrawn.size, seen_in(redrawn)) == ("PNG", (600, 300), "GOOD MORNING")
     assert shown() == picture
+
+
+def test_bullets_and_underlines_follow_their_words(tmp_path: Path) -> None:
+    def draw(page: pymupdf.Page) -> None:
+        for y, item in ((30, "bring a warm coat"), (46, "leave the car at home")):
+            page.draw_circle((28, y - 4), 2, fill=(0, 0, 0))
+            page.insert_text((40, y), item, fontsize=12)
+        page.draw_line((40, 48), (68, 48), width=0.7)
+
+    source = saved(tmp_path, printed(draw))
+
+    page = pymupdf.open(translate(source, change=lambda text: text.replace("coat", "coat " * 12))[0])[0]
+
+    [moved], marks = page.search_for("leave"), [drawing["rect"] for drawing in page.get_drawings()]
+    assert moved.y0 > 45
+    assert sorted(round(mark.width / 4) for mark in marks if moved.y0 < mark.y0 < moved.y1 + 1) == [1, 7]

@@ -52,6 +52,18 @@ def test_a_hidden_text_layer_is_neither_believed_nor_kept(tmp_path: Path) -> Non
     assert text_of(pymupdf.open(translate(saved(tmp_path, document))[0])[0]) == "GOOD MORNING"
 
 
+def test_a_scan_that_was_typed_on_is_translated_with_what_was_typed(tmp_path: Path) -> None:
+    def letter(page: pymupdf.Page) -> None:
+        page.set_mediabox((0, 0, 288, 220))
+        page.insert_text((12, 16), textwrap.wrap(" ".join(PROSE), 56), fontsize=10, lineheight=1.3)
+
+    scanned(document := pymupdf.open(), printed(letter)).insert_text((100, 190), "Signed by Anna")
+
+    text = text_of(pymupdf.open(translate(saved(tmp_path, document))[0])[0])
+
+    assert text == " ".join([*PROSE, "Signed by Anna"]).upper()
+
+
 def test_words_drawn_as_outlines_are_translated(tmp_path: Path) -> None:
     drawing = pymupdf.open("svg", typed()[0].get_svg_image(text_as_path=True).encode())
 
