@@ -22,7 +22,7 @@ class Arranger:
         self.floating: list[Block] = []
 
     def arrange(self, blocks: Sequence[Block]) -> list[Node]:
-        upright = []
+        upright: list[Block] = []
         for block in blocks:
             (self.floating if self._floats(block) else upright).append(block)
         for table in (block for block in blocks if isinstance(block, Table)):
@@ -97,7 +97,7 @@ class Arranger:
 
     def _side_by_side(self, blocks: list[Block], depth: int) -> list[Node]:
         rules = [block for block in blocks if isinstance(block, Rule)]
-        solid = [block for block in blocks if not isinstance(block, Rule)]
+        solid: list[Block] = [block for block in blocks if not isinstance(block, Rule)]
         strips = apart(blocks, across)
         if len(strips) == 1:  # Only rules cross its gutters.
             if table := self._table(solid, rules):

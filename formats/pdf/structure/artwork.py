@@ -62,7 +62,8 @@ class Artwork:
 
     def _patches(self, strip: Window) -> Iterator[Patch]:
         edges, masks = self._edges[strip], (self._levels[strip], self._uprights[strip])
-        on_rules = edges & cv2.dilate(masks[0] | masks[1], np.ones((5, 5), np.uint8))
+        on_rules: Pixels = cv2.dilate(masks[0] | masks[1], np.ones((5, 5), np.uint8))
+        on_rules &= edges
         count, labels, stats, _ = cv2.connectedComponentsWithStats(
             cv2.dilate(edges, np.ones((3, 3), np.uint8))
         )
@@ -138,7 +139,7 @@ class Artwork:
 
     def _segments(self, mask: Pixels, left: int, top: int) -> list[Box]:
         outlines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=(left, top))
-        return [self._box(*cv2.boundingRect(outline), 0) for outline in outlines]
+        return [self._box(x, y, width, height, 0) for x, y, width, height in map(cv2.boundingRect, outlines)]
 
     def _box(self, x: int, y: int, width: int, height: int, inset: float) -> Box:
         return Box(*(edge / self.scale for edge in Box(x, y, x + width, y + height).grown(-inset, -inset)))

@@ -171,7 +171,7 @@ class PageReader:
     def _whole_pictures(self) -> list[Box]:
         """Their parts may lie far apart, on white."""
         large = [box for box in self._view.pictures if min(box.width, box.height) > SMALLEST_FIGURE]
-        others = [*self._texts, *self._tables]
+        others: list[Block] = [*self._texts, *self._tables]
         return [box for box in large if not any(box.meets(core(other)) for other in others)]
 
     def _nest(self, blocks: list[Block]) -> list[Block]:

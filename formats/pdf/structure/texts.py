@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import regex
 
-from formats.pdf.content.fonts import UNKNOWN
+from formats.pdf.content.fonts import UNKNOWN, SourceFont
 from formats.pdf.content.marks import Glyph
 from formats.pdf.geometry import frame_to_view, multiply
 from formats.pdf.layout.model import Inline, Letters, Page, Paragraph, Piece, Style
@@ -55,12 +55,12 @@ class Drafter:
         angle, frame = (paragraph.angle - self._view.turn) % 360, self._view.frame(paragraph.angle)
         text = Text(
             paragraph.outer.through(multiply(frame, frame_to_view(angle))),
-            max(fonts, key=fonts.__getitem__, default=Font("sans", size)),
+            max(fonts, key=fonts.__getitem__, default=Font("sans", self._points(size))),
             runs,
             marker=_spell_marker(marker) if marker else "",
             align=paragraph.align,
             lines=[line.box.through(frame) for line in paragraph.lines],
-            pitch=paragraph.pitch or SINGLE_SPACING * size,
+            pitch=self._view.scale * (paragraph.pitch or SINGLE_SPACING * size),
             angle=angle,
             vertical=paragraph.is_vertical,
             right_to_left=paragraph.right_to_left,
@@ -70,10 +70,13 @@ class Drafter:
             text.role = "code"
         return Draft(text, paragraph.pieces, looks)
 
+    def _points(self, size: float) -> float:
+        return max(0.5, round(size * self._view.scale, 1))
+
     def _look(self, style: Style, size: float) -> Run:
         shade = self._colours[style.shade.fill] if style.shade else ""
         font = Font(
-            *(style.family, round(size * style.scale, 1), style.bold, style.italic),
+            *(style.family, self._points(size * style.scale), style.bold, style.italic),
             *(self._colours[style.colour], style.underlined, style.struck, shade),
         )
         return Run("", font, self._link(index for _, index in style.anchors))
@@ -97,7 +100,7 @@ class Drafter:
         if inline.angle == self._view.turn and (inline.shapes or unnamed):
             box = inline.box.grown(0.2, 0.2)
             if image := self._view.formula(box.through(self._view.frame(inline.angle))):
-                image = image._replace(depth=box.y1 - inline.baseline)
+                image = image._replace(depth=self._view.scale * (box.y1 - inline.baseline))
                 return [Run(UNTYPABLE.sub("", spelt), runs[0].font._replace(raised=0), image=image)]
         return [run._replace(text=UNTYPABLE.sub(UNKNOWN, run.text)) for run in runs] if unnamed else runs
 
@@ -107,7 +110,7 @@ class Drafter:
         traits = glyph.font.traits
         return Font(
             "serif" if traits.maths else "mono" if traits.half_width else traits.family,
-            round(size if raised or abs(glyph.size - size) < 0.05 * size else glyph.size, 1),
+            self._points(size if raised or abs(glyph.size - size) < 0.05 * size else glyph.size),
             glyph.bold,
             glyph.italic and glyph.text.isalnum() and not MATHS_LETTER.match(glyph.text),
             self._colours[glyph.paint.fill],
@@ -129,10 +132,9 @@ def to_runs(pieces: list[Piece], looks: dict[Style | Inline, list[Run]]) -> list
 
 def _symbol(glyph: Glyph) -> str:
     """Fonts of dingbats do not name them, and a ticked box must not be taken for a bullet."""
-    if not (
-        glyph.font.traits.maths
-        and (found := DINGBAT_FONT.search(str(glyph.font.dictionary.get("/BaseFont"))))
-    ):
+    font = glyph.font
+    name = str(font.dictionary.get("/BaseFont")) if isinstance(font, SourceFont) and font.traits.maths else ""
+    if not (found := DINGBAT_FONT.search(name)):
         return glyph.text
     code = glyph.character.code
     if len(code) == 1:

@@ -1,4 +1,4 @@
-"""A page as it is read, and pictures of it. One whose text lies on its side is turned upright."""
+"""A page as it is read, and pictures of it. A sideways page is turned upright, and a poster reduced."""
 
 from collections import Counter
 from functools import cached_property
@@ -14,6 +14,7 @@ from formats.pdf.structure.model import Image
 
 FIGURE_DPI, FORMULA_DPI = 200, 300
 MOSTLY = 0.8
+LARGEST = 1584  # points: Word has no larger page
 
 
 class View:
@@ -21,7 +22,10 @@ class View:
         self._document, self._page, self._pictures = document, page, pictures
         self.turn = _find_turn(page)
         turned = page.view.through(view_to_frame(self.turn))
-        self._matrix = multiply(view_to_frame(self.turn), (1, 0, 0, 1, -turned.x0, -turned.y0))
+        self.scale = scale = min(1, LARGEST / max(turned.width, turned.height))
+        self._matrix = multiply(
+            view_to_frame(self.turn), (scale, 0, 0, scale, -scale * turned.x0, -scale * turned.y0)
+        )
         self.box = page.view.through(self._matrix)
         self.pictures = [picture.box.through(self._matrix) for picture in page.content.pictures]
 
@@ -39,7 +43,7 @@ class View:
         return encode(self._draw(self._whole, box, FORMULA_DPI), box) if self._pictures else None
 
     def _draw(self, drawing: Drawing, box: Box, dpi: float) -> Pillow.Image:
-        picture = drawing.picture(box.clipped(self.box).through(invert(self._matrix)), dpi)
+        picture = drawing.picture(box.clipped(self.box).through(invert(self._matrix)), dpi * self.scale)
         return picture.rotate(self.turn, expand=True) if self.turn else picture
 
     @cached_property

@@ -1,0 +1,171 @@
+import io
+
+import pymupdf
+import pytest
+from PIL import Image
+
+from tests.formats.export.word.files import BODY, LINES, PARAGRAPH, cells, converted, rows_at, typed
+from tests.formats.pdf.files import PROSE, drawn_pdf, edited_pdf, flowed_pdf, lines_at, text_at
+
+ROWS = [["Port", "Ships", "Cargo"], ["Lisbon", "12", "Timber"], ["Bergen", "7", "Fish"]]
+
+
+def test_lines_become_paragraphs_and_headings_get_their_levels(tmp_path):
+    page = text_at(72, 720, "Harbours", "B", 20) + BODY + text_at(72, 620, "The north", "B", 14)
+
+    document = converted(drawn_pdf(tmp_path, page + lines_at(72, 595, *LINES)))
+
+    assert [(one.style.name, one.text) for one in typed(document)] == [
+        ("Heading 1", "Harbours"),
+        ("Normal", PARAGRAPH),
+        ("Heading 2", "The north"),
+        ("Normal", PARAGRAPH),
+    ]
+
+
+def test_paragraphs_flow_through_columns_and_pages(tmp_path):
+    source = flowed_pdf(tmp_path, "".join(f"<p>{text}</p>" for text in PROSE * 4))
+
+    document = converted(source)
+
+    assert len(pymupdf.open(source)) > 1
+    assert [one.text for one in typed(document)] == PROSE * 4
+    assert document.element.xpath("//w:cols/@w:num")[0] == "2"
+    assert not document.element.xpath("//w:txbxContent | //w:tbl")
+
+
+def test_items_are_lists_that_word_numbers_and_nests(tmp_path):
+    html = f"<p>{PROSE[0]}</p><ol><li>Moor<ul><li>Bow line</li></ul></li><li>Unload</li></ol>"
+
+    document = converted(flowed_pdf(tmp_path, html, height=500))
+
+    items = typed(document)[1:]
+    numbers = [(one._p.pPr.numPr.numId.val, one._p.pPr.numPr.ilvl.val) for one in items]
+    assert [one.text for one in items] == ["Moor", "Bow line", "Unload"]
+    assert numbers[0] == numbers[2] and numbers[1][1] == 1
+    kinds = document.part.numbering_part.element.xpath("//w:lvl[1]/w:numFmt/@w:val")
+    assert kinds == ["decimal", "bullet"]
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        rows_at(560, ROWS, ruled=True),
+        rows_at(560, ROWS) + "".join(f"72 {y} m 432 {y} l S " for y in (580, 560, 518)),
+        rows_at(560, ROWS),
+    ],
+    ids=["grid", "level rules", "no rules"],
+)
+def test_a_table_is_a_table_however_it_is_ruled(tmp_path, drawing):
+    document = converted(drawn_pdf(tmp_path, BODY + drawing))
+
+    assert [cells(table) for table in document.tables] == [ROWS]
+    assert bool(document.element.xpath("//w:tcBorders")) == (" S " in drawing)
+
+
+def test_merged_cells_and_tints_are_kept(tmp_path):
+    title = "q 1 1 0 rg 72 580 360 20 re B Q " + text_at(78, 586, "Arrivals in the first week of May")
+
+    table = converted(drawn_pdf(tmp_path, BODY + title + rows_at(560, ROWS, ruled=True))).tables[0]
+
+    assert table.cell(0, 0).grid_span == 3
+    assert table.cell(0, 0)._tc.xpath("w:tcPr/w:shd/@w:fill") == ["FFFF00"]
+    assert cells(table)[1:] == ROWS
+
+
+def test_a_table_over_two_pages_is_one_with_a_repeating_header(tmp_path):
+    rows = [[f"Port {number}", str(number), "Fish"] for number in range(50)]
+    pages = (rows_at(700, [ROWS[0], *part], ruled=True) for part in (rows[:31], rows[31:]))
+
+    document = converted(drawn_pdf(tmp_path, *pages))
+
+    assert [cells(table) for table in document.tables] == [[ROWS[0], *rows]]
+    assert len(document.element.xpath("//w:tblHeader")) == 1
+
+
+def test_running_heads_leave_the_body_and_count_the_pages(tmp_path):
+    pages = [text_at(72, 750, "Annual report", size=9) + BODY + text_at(300, 40, str(n)) for n in (7, 8, 9)]
+
+    document = converted(drawn_pdf(tmp_path, *pages))
+
+    section = document.sections[0]
+    assert [one.text for one in typed(document)] == [PARAGRAPH] * 3
+    assert section.header.paragraphs[0].text == "Annual report"
+    assert section.footer._element.xpath("//w:instrText/text()") == ["PAGE"]
+    assert document.element.xpath("//w:pgNumType/@w:start") == ["7"]
+    assert len(document.element.xpath("//w:pageBreakBefore")) == 2
+
+
+def test_a_footnote_hangs_on_its_mark(tmp_path):
+    note = text_at(72, 83, "1", size=6) + text_at(76, 80, "As the customs books show.", size=9)
+
+    document = converted(drawn_pdf(tmp_path, BODY + text_at(215, 656, "1", size=8) + note))
+
+    notes = next(rel.target_part for rel in document.part.rels.values() if rel.reltype.endswith("footnotes"))
+    assert len(typed(document)) == 1 and document.element.xpath("//w:footnoteReference")
+    assert b"As the customs books show." in notes.blob
+
+
+def test_links_lead_to_the_web_and_to_pages_but_not_to_files(tmp_path):
+    def link(document):
+        targets = [
+            {"kind": 2, "uri": "https://example.org/a b"},
+            {"kind": 1, "page": 1},
+            {"kind": 2, "uri": "file:///x"},
+        ]
+        for row, target in enumerate(targets):
+            document[0].insert_link(target | {"from": pymupdf.Rect(70, 180 + 40 * row, 200, 196 + 40 * row)})
+
+    page = "".join(text_at(72, 600 - 40 * row, words) for row, words in enumerate(["Site", "Annex", "File"]))
+    document = converted(edited_pdf(tmp_path, link, BODY + page, BODY))
+
+    links = [link for one in document.paragraphs for link in one.hyperlinks]
+    assert [(link.text, link.address) for link in links] == [
+        ("Site", "https://example.org/a%20b"),
+        ("Annex", ""),
+    ]
+    assert document.element.xpath("//w:bookmarkStart/@w:name") == [links[1].fragment]
+
+
+def test_a_picture_stands_between_its_paragraphs_at_its_size(tmp_path):
+    def add(document):
+        Image.effect_mandelbrot((200, 100), (-2, -1, 1, 1), 50).save(file := io.BytesIO(), "PNG")
+        document[0].insert_image(pymupdf.Rect(100, 170, 300, 270), stream=file.getvalue())
+
+    document = converted(edited_pdf(tmp_path, add, BODY + text_at(100, 500, "Figure 1. The bay")))
+
+    (picture,) = document.inline_shapes
+    assert (picture.width.pt, picture.height.pt) == pytest.approx((200, 100), abs=3)
+    assert [one.style.name for one in document.paragraphs] == ["Normal", "Normal", "Caption"]
+
+
+def test_a_displayed_formula_is_a_picture_and_its_number_is_text(tmp_path):
+    formula = text_at(250, 600, "a + b = g", "S") + "250 594 m 300 594 l S " + text_at(270, 582, "2p", "S")
+
+    document = converted(drawn_pdf(tmp_path, BODY + formula + text_at(500, 592, "\\(1\\)")))
+
+    assert len(document.inline_shapes) == 1
+    assert [one.text.strip() for one in typed(document)] == [PARAGRAPH, "(1)"]
+
+
+def test_white_text_keeps_the_artwork_that_it_is_printed_on(tmp_path):
+    document = converted(drawn_pdf(tmp_path, "0 0 0.5 rg 0 0 612 792 re f 1 g " + BODY))
+
+    assert str(typed(document)[0].style.font.color.rgb) == "FFFFFF"
+    assert document.sections[0].header._element.xpath("//wp:anchor/@behindDoc") == ["1"]
+
+
+def test_a_page_on_its_side_is_turned_upright(tmp_path):
+    document = converted(drawn_pdf(tmp_path, "0 1 -1 0 750 0 cm " + BODY + rows_at(560, ROWS, ruled=True)))
+
+    assert document.sections[0].page_width > document.sections[0].page_height
+    assert (typed(document)[0].text, cells(document.tables[0])) == (PARAGRAPH, ROWS)
+
+
+def test_blank_pages_stay_and_unchosen_ones_go(tmp_path):
+    source = drawn_pdf(tmp_path, text_at(72, 600, "Left out"), BODY, "", BODY)
+
+    document = converted(source, pages="2-")
+
+    assert [one.text for one in typed(document)] == [PARAGRAPH] * 2
+    assert len(document.element.xpath("//w:pageBreakBefore | //w:type[@w:val='nextPage']")) == 3
