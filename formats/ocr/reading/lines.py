@@ -20,7 +20,7 @@ def frame_angles(strips: Sequence[Strip], view: Reading) -> list[float]:
     """Lines that run nearly the same way share the longest one's frame, so that they can form paragraphs."""
     known, angles = [0.0, 90.0, 180.0, 270.0], {}
     for index, strip in sorted(enumerate(strips), key=lambda each: -each[1].width):
-        angle = round(strip.angle + view.turn - view.skew, 1) % 360
+        angle = round(strip.angle - view.skew, 1) % 360
         slack = max(SAME, math.degrees(HEIGHT / 4 / strip.width))
         angles[index] = next((other for other in known if abs(apart(angle, other)) < slack), angle)
         if angles[index] not in known:

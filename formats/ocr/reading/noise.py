@@ -11,7 +11,7 @@ from formats.ocr.reading.ink import Ink, stretches
 from formats.ocr.reading.model import Line, Word
 from formats.ocr.reading.tokens import CLEARLY, SQUARE
 
-REAL_WORD = regex.compile(rf"[\p{{L}}\p{{M}}]{{4,}}|\p{{Hangul}}|{SQUARE.pattern}")
+REAL_WORD = regex.compile(rf"[\p{{L}}\p{{M}}]{{4,}}|\p{{Greek}}{{3}}|\p{{Hangul}}|{SQUARE.pattern}")
 MATHEMATICS = regex.compile(r"[=^_{}|∑∏∫√∂∇∈∀∃≈≠≡\p{Greek}]")
 ICON = regex.compile(rf"{SQUARE.pattern}|[\]□]")
 MARKER = regex.compile(r"\w[.)]")

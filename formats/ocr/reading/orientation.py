@@ -34,24 +34,23 @@ def main_axis(cores: Sequence[Core]) -> float:
     return float(whole[best] + middle)
 
 
-def exact_skew(pixels: Pixels, level: float) -> float:
-    """The slope, near that of `level`, at which the picture's edges line up best. Zero if it is as good."""
+def exact_skew(pixels: Pixels, rough: float) -> float:
+    """The slope, near this rough one, at which the picture's edges line up best. Zero if it is as good."""
     shrink = max(1, max(pixels.shape) / 1200)
     grey = pixels if pixels.ndim == 2 else pixels[..., 1]
     small = resized(grey, *(max(1, round(side / shrink)) for side in grey.shape[::-1]))
-    is_sideways = abs(apart(level, 0, 180)) > 45
-    edges = abs(cv2.Sobel(small, cv2.CV_16S, int(is_sideways), int(not is_sideways), ksize=1))
+    edges = abs(cv2.Sobel(small, cv2.CV_16S, 0, 1, ksize=1))
     points = np.argwhere(edges > edges.max() / 3)
     points = points[:: len(points) // 30_000 + 1]
     scattered = points + np.random.default_rng(0).random(points.shape)  # or the grid of pixels would win
 
     def sharpness(skew: float) -> float:
-        angle = np.radians(level - apart(level, 0, 90) + skew)
+        angle = np.radians(skew)
         heights = scattered @ np.array([np.cos(angle), -np.sin(angle)]) + 2 * max(small.shape)
         rows = np.convolve(np.bincount((4 * heights).astype(int), minlength=1), [1, 2, 3, 4, 3, 2, 1])
         return float(np.square(rows, dtype=float).sum())
 
-    best = max(round(apart(level, 0, 90), 1) + np.linspace(-0.5, 0.5, 21), key=sharpness)
+    best = max(round(rough, 1) + np.linspace(-0.5, 0.5, 21), key=sharpness)
     return round(float(best), 2) if sharpness(best) > 1.01 * sharpness(0) else 0
 
 

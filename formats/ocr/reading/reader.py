@@ -10,12 +10,13 @@ from formats.ocr.reading import languages
 from formats.ocr.reading.finding import find_cores
 from formats.ocr.reading.lines import frame_angles, lines_of
 from formats.ocr.reading.lookalikes import mended
-from formats.ocr.reading.model import Picture, Reading
+from formats.ocr.reading.model import Line, Picture, Reading
 from formats.ocr.reading.noise import without_icons
 from formats.ocr.reading.orientation import apart, exact_skew
-from formats.ocr.reading.recognising import Recogniser
+from formats.ocr.reading.recognising import Read, Recogniser
 from formats.ocr.reading.survey import survey
 from formats.ocr.reading.tokens import CLEARLY, READS
+from formats.ocr.reading.view import view_of
 
 CORES = os.cpu_count() or 1
 PAGES_AT_ONCE = min(CORES, 8)  # Finding a page's lines takes most of the memory, and little of the time.
@@ -49,21 +50,26 @@ def _read(picture: Picture, workers: Executor) -> Reading:
     if not cores:
         return Reading(width, height)
     level, language = survey(picture, cores)
-    turn = round(apart(level, 0, 90) - level) % 360
-    size = (height, width) if turn % 180 else (width, height)
-    view = Reading(*size, turn, exact_skew(picture.pixels, level))
-    recogniser = Recogniser(picture, view.skew - turn, workers)
-    reads = recogniser.with_pack(cores, language) if language else recogniser.with_rapid(cores)
+    if turn := round(apart(level, 0, 90) - level) % 360:
+        # The detector is good enough on its side to survey by, but it misses small words.
+        picture = picture._replace(pixels=view_of(picture.pixels, Reading(0, 0, turn)))
+        height, width = picture.pixels.shape[:2]
+        cores = find_cores(picture)
+    view = Reading(width, height, skew=exact_skew(picture.pixels, apart(level, 0, 90)))
+    recogniser = Recogniser(picture, view.skew, workers)
+    lines = _lines(recogniser.with_pack(cores, language) if language else recogniser.with_rapid(cores), view)
+    found = languages.language_of([line.text for line in lines if not line.noise])
+    return replace(view, turn=turn, language=found, lines=tuple(mended(without_icons(lines), found)))
+
+
+def _lines(reads: list[Read], view: Reading) -> list[Line]:
     # Where most lines defeat the recognisers, as in an unknown script, a fair score is only luck.
     scores = [each.guess.score for each in reads if each.core.is_long]
     least = CLEARLY if 2 * sum(score < READS for score in scores) > len(scores) else 0
-    lines = [
+    angles = frame_angles([each.strip for each in reads], view)
+    lines = (
         replace(line, noise=line.noise or guess.score < least)
-        for (_, strip, guess), angle in zip(
-            reads, frame_angles([each.strip for each in reads], view), strict=True
-        )
+        for (_, strip, guess), angle in zip(reads, angles, strict=True)
         for line in lines_of(strip, guess, angle, view)
-    ]
-    lines.sort(key=lambda line: (line.angle, line.baseline, line.box.x0))
-    found = languages.language_of([line.text for line in lines if not line.noise])
-    return replace(view, language=found, lines=tuple(mended(without_icons(lines), found)))
+    )
+    return sorted(lines, key=lambda line: (line.angle, line.baseline, line.box.x0))

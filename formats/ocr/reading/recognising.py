@@ -30,7 +30,7 @@ class Read(NamedTuple):
 @dataclass(frozen=True)
 class Recogniser:
     picture: Picture
-    level: float  # the angle of the upright page's rows
+    level: float  # the angle of the page's rows
     workers: Executor
 
     def with_rapid(self, cores: Sequence[Core]) -> list[Read]:
