@@ -11,6 +11,7 @@ from formats.ocr.reading.view import resized
 from formats.ocr.strokes import Strokes, quantile, square
 from formats.ocr.windows import Window
 from formats.pdf.geometry import Box
+from formats.pdf.layout.surface import difference
 
 HALO = 0.06  # ems of blur and ringing round a stroke
 FLAT = 1.5  # Paper whose shades deviate by less is one colour.
@@ -68,7 +69,7 @@ def _paper_or_picture(pixels: Pixels, known: Any, unknown: Any, em: float) -> An
     scale = min(1.0, INPAINTED_EM / em)
     size = max(2, round(width * scale)), max(2, round(height * scale))
     smooth = _blur_of_known(pixels, known, size, em * scale)
-    apart = cv2.absdiff(pixels, smooth)
+    apart = difference(pixels, smooth)
     if not (known.any() and max(cv2.mean(apart, known)) < 0.8 * GRAIN and _is_even(apart, known, em)):
         mask = (resized(unknown * 255, *size) > 0).view(np.uint8)
         inpainted: Any = cv2.inpaint(resized(pixels, *size), mask, 3, cv2.INPAINT_TELEA)
@@ -90,7 +91,7 @@ def _with_grain(smooth: Any, pixels: Pixels, known: Any) -> Any:
 
 def _is_even(apart: Any, known: Any, em: float) -> bool:
     """A blur would smear the edge of a highlight or of a cell."""
-    far = (apart.max(axis=2) if apart.ndim == 3 else apart) > 3 * GRAIN
+    far = apart > 3 * GRAIN
     return int(np.count_nonzero(far & known)) < 0.05 * em * em
 
 

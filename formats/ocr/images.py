@@ -13,7 +13,7 @@ from PIL import Image, TiffImagePlugin
 from formats.ocr.reading.model import Pixels
 
 JPEG_QUALITY = 85
-FLAT_SHARE = 0.8  # With so many pixels like their neighbours, lossless packing may be as small.
+FLAT_SHARE = 0.85  # With so many pixels like their neighbours, lossless packing may be as small.
 SMALL_ENOUGH = 50_000  # bytes
 STRIP_OFFSETS, ROWS_PER_STRIP, STRIP_BYTE_COUNTS = 273, 278, 279
 PNG_PREDICTORS = 15
@@ -32,7 +32,11 @@ def pack(document: pikepdf.Pdf, pixels: Pixels, bilevel: bool = False) -> pikepd
     Image.fromarray(pixels).save(file := BytesIO(), "JPEG", quality=JPEG_QUALITY)
     sample = pixels[::4]
     is_flat = np.mean(sample == np.roll(sample, 1, axis=1)) > FLAT_SHARE
-    if is_flat and len(lossless := _png_data(pixels)) < 1.5 * file.tell() + SMALL_ENOUGH:
+    if (
+        is_flat
+        and _seems_small(pixels, file.tell())
+        and len(lossless := _png_data(pixels)) < 1.5 * file.tell() + SMALL_ENOUGH
+    ):
         rows = Dictionary(Predictor=PNG_PREDICTORS, Colors=colours, Columns=width)
         return _image(document, lossless, (width, height), colours, 8, Name.FlateDecode, rows)
     return pack_jpeg(document, file.getvalue())
@@ -70,6 +74,11 @@ def _fax(pixels: Pixels) -> bytes:
     with TiffImagePlugin.TiffImageFile(file) as tiff:
         (start,), (length,) = (tiff.tag_v2[tag] for tag in (STRIP_OFFSETS, STRIP_BYTE_COUNTS))
         return file.getvalue()[start : start + length]
+
+
+def _seems_small(pixels: Pixels, as_jpeg: int) -> bool:
+    """Packing a whole scan, only to throw it away, is slow."""
+    return 16 * len(_png_data(pixels[::16])) < 4 * as_jpeg + 2 * SMALL_ENOUGH
 
 
 def _png_data(pixels: Pixels) -> bytes:

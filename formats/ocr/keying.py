@@ -45,11 +45,12 @@ def key_letters(pixels: Pixels, inside: tuple[slice, slice]) -> Keyed:
     )
     inks = [best[1], *islice(outlines, 1)]
     depths = [_nearness(channels, ink) for ink in inks]
-    colour = max(inks, key=lambda ink: abs(ink - paper).sum())
     marked: Any = np.greater(np.max(depths, axis=0), 100).view(np.uint8)
     if min(marked.shape) > 50:
         marked = cv2.morphologyEx(marked, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
-    depth = max(depths, key=lambda one: thickness_of(one[inside]))
+    depth, colour = max(zip(depths, inks, strict=True), key=lambda ink: thickness_of(ink[0][inside]))
+    if abs(colour - paper).mean() < 1.3 * REACH:
+        colour = max(inks, key=lambda ink: abs(ink - paper).mean())
     return Keyed(
         depth * cv2.dilate(marked, np.ones((3, 3), np.uint8)), marked, tuple(np.resize(colour, 3).tolist())
     )
@@ -91,5 +92,7 @@ def _score(channels: Pixels, inside: tuple[slice, slice], ink: list[float]) -> f
 
 
 def _nearness(channels: Pixels, ink: Any) -> Any:
-    apart = abs(channels.astype(np.int16) - ink.astype(np.int16)).max(axis=2)
+    apart = np.maximum.reduce(
+        [abs(channels[..., at] - shade) for at, shade in enumerate(ink.astype(np.float32))]
+    )
     return (255 - np.minimum(apart * (255 / REACH), 255)).astype(np.uint8)

@@ -26,6 +26,7 @@ LEAST_LIKENESS = 0.4
 SAMPLES_IN_BLOCK = 10
 PAGE_SAY = 0.1  # how much more like its own samples a block's family must be than the page's
 BOLD = 1.19  # times as thick as regular letters; most bold fonts are 1.4 times
+BOLD_TYPED = 1.35  # Typewriters strike unevenly.
 MOST_SPREAD = 1.5  # pixels that printing and scanning may add to a stroke
 STEM = 0.085  # ems
 SLANT, SLANT_GAIN = 0.22, 1.03
@@ -49,8 +50,9 @@ def find_looks(lines: Sequence[Strokes], blocks: list[Block]) -> list[list[Look]
     palette: list[Rgb] = []
     looks: list[list[Look]] = [[] for _ in lines]
     for block in sorted(blocks, key=len, reverse=True):
+        least = BOLD_TYPED if families[block[0]] == "mono" else BOLD
         boldness = [
-            min(0.2, max(-0.2, math.log(weight / regular[at] / BOLD))) * _length(word.text)
+            min(0.2, max(-0.2, math.log(weight / regular[at] / least))) * _length(word.text)
             for at in block
             for word, weight in zip(lines[at].line.words, weights[at], strict=True)
         ]

@@ -14,6 +14,7 @@ from formats.pdf.content.fonts import UNKNOWN
 from formats.pdf.geometry import Box
 from formats.pdf.layout.model import RIGHT_TO_LEFT, UNSPACED
 from formats.pdf.layout.rows import Rows
+from formats.pdf.layout.surface import difference
 
 # Distances are in ems.
 WIDE_SPACE, STRETCHED_SPACE = 1.8, 4.0
@@ -183,8 +184,11 @@ def _is_in_row(box: Box, line: Line) -> bool:
 def _marks(view: Pixels, line: Line, zone: Box, smallest: float, level: bool = False) -> list[Box]:
     """The blots of ink in the zone that are at least so many ems long, or only their level parts."""
     window = Window.around(zone, line.angle)
-    pixels = window.cut(view).reshape(window.height, window.width, -1).astype(np.int16)
-    inked: Any = (abs(pixels - np.median(pixels[::2, ::2], axis=(0, 1))).max(axis=2) > INK).view(np.uint8)
+    pixels = window.cut(view)
+    paper = np.broadcast_to(np.median(pixels[::4, ::4], axis=(0, 1)).astype(np.uint8), pixels.shape)
+    inked: Any = (difference(pixels, paper) > INK).view(np.uint8)
+    if not inked.any():
+        return []
     if level:
         inked = cv2.morphologyEx(inked, cv2.MORPH_OPEN, np.ones((1, int(smallest * line.size) | 1), np.uint8))
     stats = cv2.connectedComponentsWithStats(inked)[2][1:].tolist()

@@ -16,6 +16,7 @@ from formats.ocr.strokes import Strokes
 from formats.pdf.content.marks import Glyph, Mark, Picture, Shape
 from formats.pdf.geometry import Box, Matrix, frame_to_view, invert, multiply
 from formats.pdf.layout.needs import Need
+from formats.pdf.layout.surface import difference
 
 RIM = 1.5  # points of paper round a rule or a figure
 
@@ -63,8 +64,7 @@ class Scan:
         (height, width), (rows, columns) = original.shape[:2], self.sheet.shape[:2]
         view = view_of(resized(original, columns, rows), self.reading)
         bare = self.without(marks, view)
-        changed: Any = cv2.absdiff(bare, view)
-        changed = np.where(changed.max(axis=2) if changed.ndim == 3 else changed, np.uint8(255), np.uint8(0))
+        changed = (difference(bare, view) > 0).view(np.uint8) * np.uint8(255)
         to_view = multiply((columns / width, 0, 0, rows / height, 0, 0), invert(self.reading.view_to_picture))
         bare, changed = (resampled(one, to_view, width, height) for one in (bare, changed))
         return np.asarray(cv2.copyTo(bare, changed, original.copy()), np.uint8)

@@ -45,6 +45,9 @@ class Strokes:
         """Where a word's ink may lie, with the dots and accents that OCR left out of its box."""
         box, line = self.line.words[number].box, self.line
         tall = box._replace(y0=min(box.y0, line.baseline - 0.7 * line.size), y1=max(box.y1, line.baseline))
+        for following in (word.box for word in line.words[number + 1 : number + 2]):
+            if 0 < following.x0 - box.x1 < line.size:  # An unread quotation mark may lie between.
+                tall = tall._replace(x1=max(box.x1, following.x0 - WORD_REACH[0] * line.size))
         return tall.grown(*(reach * line.size + 0.5 for reach in WORD_REACH))
 
     def coverage(self, number: int) -> NDArray[np.float32]:

@@ -6,6 +6,7 @@ from statistics import median
 
 import regex
 
+from formats.pdf.content.seen import SeenGlyph
 from formats.pdf.geometry import Box
 from formats.pdf.layout.endings import Endings, runs_on
 from formats.pdf.layout.hyphens import join_lines
@@ -16,6 +17,7 @@ from formats.pdf.layout.rows import Rows
 from formats.pdf.layout.surface import Surface
 
 WIDEST_PITCH = 2.5  # ems: double spacing
+WIDEST_TYPED_PITCH = 2.9  # A typewriter's letters are small for their size.
 CASELESS = regex.compile(r"\p{Lo}")
 
 
@@ -63,7 +65,8 @@ def _chains(lines: list[Line], surface: Surface) -> list[list[Line]]:
     rows = Rows((line.baseline, line) for line in lines)
 
     def neighbour(line: Line, sign: int) -> Line | None:
-        ends = sorted(line.baseline + sign * ems * line.size for ems in (0.7, WIDEST_PITCH))
+        widest = WIDEST_TYPED_PITCH if _is_typewritten(line) else WIDEST_PITCH
+        ends = sorted(line.baseline + sign * ems * line.size for ems in (0.7, widest))
         near = [other for other in rows.between(*ends) if _shares_column(other, line)]
         # Text that flows round a figure goes on beneath the figure's notes.
         in_turn = [o for o in near if 0 < (o.first - line.last if sign > 0 else line.first - o.last) <= 3]
@@ -81,6 +84,10 @@ def _chains(lines: list[Line], surface: Surface) -> list[list[Line]]:
         chain.append(line)
         chains[line] = chain
     return list(chains.values())
+
+
+def _is_typewritten(line: Line) -> bool:
+    return isinstance(first := line.glyphs[0], SeenGlyph) and first.font.traits.family == "mono"
 
 
 def _shares_column(one: Line, other: Line) -> bool:
@@ -127,7 +134,9 @@ def _cut_at_spacing(chain: list[Line], usual: dict[int, float]) -> list[list[Lin
         size, step = line.size, steps[index]
         tightest = max(min(steps[max(0, index - 2) : index + 3]), 0.95 * size)
         known = usual.get(round(size))
-        if runs_on(above, line):
+        if runs_on(above, line) and _is_typewritten(above) and above.box.width > 25 * size:
+            apart = False  # Typists mix single and double spacing.
+        elif runs_on(above, line):
             apart = step > tightest + 0.6 * size or step > max(2.1 * size, (known or 0) + 0.2 * size)
         else:
             even = sum(abs(other - step) < 0.05 * size for other in steps[max(0, index - 1) : index + 2]) > 1

@@ -36,7 +36,7 @@ class Surface:
             whole, bare = (draw(drawing, pymupdf.Matrix(scale, scale), text) for text in (True, False))
         finally:
             pymupdf.TOOLS.set_icc(True)
-        edges, lettering = steepness(bare) > EDGE_CONTRAST, _difference(whole, bare) > 1
+        edges, lettering = steepness(bare) > EDGE_CONTRAST, difference(whole, bare) > 1
         return cls(edges.view(np.uint8) | lettering.view(np.uint8) * np.uint8(LETTERING), scale)
 
     def take(self, other: "Surface", angle: float, box: Box) -> None:
@@ -121,8 +121,8 @@ def scale_for(view: Box) -> float:
 def steepness(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """How much each pixel's neighbours differ."""
     steep = np.zeros(pixels.shape[:2], np.uint8)
-    steep[:, 1:-1] = _difference(pixels[:, 2:], pixels[:, :-2])
-    np.maximum(steep[1:-1], _difference(pixels[2:], pixels[:-2]), out=steep[1:-1])
+    steep[:, 1:-1] = difference(pixels[:, 2:], pixels[:, :-2])
+    np.maximum(steep[1:-1], difference(pixels[2:], pixels[:-2]), out=steep[1:-1])
     return steep
 
 
@@ -140,7 +140,7 @@ def draw(drawing: pymupdf.DisplayList, scale: pymupdf.Matrix, text: bool) -> NDA
     return np.frombuffer(picture.samples, np.uint8).reshape(picture.h, picture.w, 3)
 
 
-def _difference(one: NDArray[np.uint8], other: NDArray[np.uint8]) -> NDArray[np.uint8]:
+def difference(one: NDArray[np.uint8], other: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """In whichever colour differs most: pale yellow on white is an edge, though it is hardly darker."""
     apart = np.maximum(one, other) - np.minimum(one, other)
     if apart.ndim == 2:

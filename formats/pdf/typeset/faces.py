@@ -22,6 +22,7 @@ LATIN: dict[Family, tuple[str, ...]] = {
     "mono": ("LiberationMono", "NotoSansMono", "NotoSans"),
 }
 SCRIPTS = ("Arabic", "Hebrew", "Devanagari", "Thai")
+SCRIPT = regex.compile("|".join(rf"(?P<{name}>\p{{scx={name}}})" for name in SCRIPTS))
 SYMBOLS = ("NotoSansMath", "NotoSansSymbols", "NotoSansSymbols2")
 CJK_FACES = {"ja": 0, "ko": 1, "zh": 2, "zh-Hant": 3}  # their places in Noto's collections
 CJK_PUNCTUATION = "“”‘’…—·"
@@ -49,7 +50,7 @@ def _candidates(
 ) -> Iterator[Typeface | None]:
     kind = "Serif" if family == "serif" else "Sans"
     cjk = (f"Noto{kind}CJK", "NotoSansCJK"), CJK_FACES.get(language, CJK_FACES["zh"])
-    script = next((name for name in SCRIPTS if regex.match(rf"\p{{scx={name}}}", character)), None)
+    script = found.lastgroup if (found := SCRIPT.match(character)) else None
     searches = [(LATIN[family], 0), cjk, (SYMBOLS, 0)]
     if script and ord(character) >= 0x590:
         first = "NotoNaskhArabic" if (script, kind) == ("Arabic", "Serif") else f"Noto{kind}{script}"
