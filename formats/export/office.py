@@ -8,9 +8,11 @@ from formats.base import Source
 from formats.errors import DocumentRefused
 from formats.export.kinds import LEGACY, OPEN_DOCUMENTS, Kind
 from formats.export.packages import open_office_file
+from formats.export.unlinking import save_unlinked
 from formats.legacy.kinds import DOC, PPT, XLS
 from formats.legacy.round_trip import save_as
 from formats.libreoffice import File
+from formats.ooxml.package import Package, open_package
 from formats.ooxml.parts import list_slides
 from formats.opendocument.locks import unlocked
 
@@ -28,22 +30,22 @@ def convert(source: Source, kind: Kind, output: Path) -> list[str]:
     if kind in LEGACY:
         save_as(source, result)
     elif kind in OPEN_DOCUMENTS.values():
-        with unlocked(source) as (plain, found):
-            _save(File(plain.path, found.filter), result, source)
+        with unlocked(source) as (plain, found), open_package(plain.path, source.limits) as package:
+            _save(package, found.filter, result)
     else:
-        with open_office_file(source) as opened, TemporaryDirectory(prefix="verso-") as scratch:
+        with open_office_file(source) as opened:
             if kind is Kind.PPTX:
                 source.limits.check_pages(len(list_slides(opened.package, opened.main)))
-            path = opened.content
-            if not isinstance(path, Path):
-                content, path = path.getvalue(), Path(scratch, "unlocked")
-                path.write_bytes(content)
-            _save(File(path, MODERN_FILTERS[f".{kind}"]), result, source)
+            _save(opened.package, MODERN_FILTERS[f".{kind}"], result)
     return []
 
 
-def _save(original: File, result: File, source: Source) -> None:
-    if not libreoffice.convert(original, result, source.limits):
+def _save(package: Package, reading_filter: str, result: File) -> None:
+    with TemporaryDirectory(prefix="verso-") as scratch:
+        original = File(Path(scratch, "original"), reading_filter)
+        save_unlinked(package, original.path)
+        is_saved = libreoffice.convert(original, result, package.limits)
+    if not is_saved:
         raise DocumentRefused(
             "LibreOffice cannot convert this file. Open it in the program that made it, and save it again. "
             f"An administrator can check that LibreOffice is complete: {libreoffice.INSTALL}"

@@ -36,8 +36,8 @@ BY_LIBREOFFICE = {
     **dict.fromkeys((Kind.PPT, Kind.ODP), (".pptx", ".pdf")),
     **dict.fromkeys((Kind.XLS, Kind.ODS), (".xlsx", ".pdf")),
 }
+LOCKABLE = (Kind.PDF, *BY_LIBREOFFICE)
 COMMON_PICTURES = (".png", ".jpg")
-NOT_BILINGUAL = "This format has no bilingual form, so the file holds only the translation."
 NOT_LOCKED = "A converted file has no password, even if its original has."
 
 
@@ -79,13 +79,12 @@ class Conversion:
         if self.kind in PAGED:
             writer = import_module(PAGE_WRITERS[self.extension])
             notes = writer.write(source, passages, language, output, layout)
-            if layout != Layout.TRANSLATED and not getattr(writer, "HAS_BILINGUAL", True):
-                notes = [NOT_BILINGUAL, *notes]
         elif language:
             notes = self._translate_then_convert(source, output, passages, language, layout)
         else:
             notes = _convert_file(source, self.kind, output)
-        return [*notes, NOT_LOCKED] if source.password and self.kind is not Kind.PICTURE else notes
+        loses_lock = self.kind in LOCKABLE and (self.kind, self.extension) != (Kind.PDF, ".pdf")
+        return [*notes, NOT_LOCKED] if source.password and loses_lock else notes
 
     def _translate_then_convert(
         self, source: Source, output: Path, passages: Sequence[Passage], language: str, layout: Layout

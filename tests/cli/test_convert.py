@@ -1,17 +1,16 @@
 import subprocess
 import sys
+from base64 import b64encode
 from pathlib import Path
 
-import docx
 import pymupdf
 import pytest
 from click.testing import CliRunner
-from docx.oxml.ns import qn
 from PIL import Image
 
 from formats.ooxml.passwords import save_encrypted
 from tests import samples
-from tests.formats.libreoffice.files import converted, open_document
+from tests.formats.libreoffice.files import DECLARED, converted, open_document, slide
 from translator_site.cli import main
 
 PROSE = ["The table is old and the garden is green."]
@@ -76,15 +75,20 @@ def test_a_locked_word_file_is_translated_into_a_pdf_that_is_said_to_be_unlocked
     assert samples.text_of(Path("b.pdf")) == PSEUDO
 
 
-def test_a_pdf_takes_in_no_file_that_its_word_file_links_to(tmp_path):
+def test_a_pdf_takes_in_no_picture_that_its_original_links_to(tmp_path):
     Image.new("RGB", (41, 43), "red").save("private.png")
-    document = docx.Document(samples.make(Path("a.docx"), PROSE))
-    [picture] = document.add_picture("private.png")._inline.xpath(".//a:blip")
-    kind = document.part.rels.pop(picture.attrib.pop(qn("r:embed"))).reltype
-    picture.set(qn("r:link"), document.part.relate_to((tmp_path / "private.png").as_uri(), kind, True))
-    document.save("a.docx")
+    link = f'xlink:href="{(tmp_path / "private.png").as_uri()}"'
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" {DECLARED}><image width="41" height="43" {link}/></svg>'
+    embedded = f"<office:binary-data>{b64encode(svg.encode()).decode()}</office:binary-data>"
+    frames = "".join(
+        f'<draw:frame svg:width="3cm" svg:height="3cm">{picture}</draw:frame>'
+        for picture in (f"<draw:image {link}/>", f"<draw:image>{embedded}</draw:image>")
+    )
+    deck = open_document(tmp_path, "odp", slide("Hello").replace("</draw:page>", f"{frames}</draw:page>"))
 
-    assert verso("convert", "a.docx", "-o", "b.pdf").exit_code == 0
+    verso("convert", deck, "-o", "b.pdf")
+
+    assert "Hello" in samples.text_of(Path("b.pdf"))
     assert 41 not in [image[2] for image in pymupdf.open("b.pdf")[0].get_images()]
 
 
