@@ -31,7 +31,7 @@ class Block:
 @dataclass
 class Typed:
     words: list[str]  # in the order of the file
-    running: list[str]  # in headers and footers
+    running: list[str]  # in headers and footers, and in the rows that head a table on each page
     boxed: int  # how many are in Word's text boxes
 
 
@@ -65,6 +65,10 @@ def read_typed(path: Path) -> Typed:
                 )
                 words = split("".join(element.text or " " for element in own))
                 (typed.running if story[1] in ("header", "footer") else typed.words).extend(words)
+                if any(
+                    row.find("{*}trPr/{*}tblHeader") is not None for row in paragraph.iterancestors("{*}tr")
+                ):
+                    typed.running += words
                 typed.boxed += len(words) * any(True for _ in paragraph.iterancestors("{*}txbxContent"))
     return typed
 

@@ -1,7 +1,7 @@
 """How well headings, list items and tables are found, by Verso and by PyMuPDF's layout model.
 
-Each Word file is printed to PDF by LibreOffice, and its author's styles are the truth. A paragraph counts if its
-words occur with one label in the file. Headings count only in files that have three or more styled ones.
+Each Word file is printed to PDF by LibreOffice, and its author's styles are the truth. A paragraph counts
+if its words occur with one label in the file. Headings count only in files that have three styled ones.
 """
 
 import time
@@ -85,9 +85,8 @@ def main(files: list[Path], pages: int) -> None:
         print(f"{tool}: {seconds[tool] / seconds['pages']:.2f} CPU s a page, on {seconds['pages']} pages")
         for label in LABELS:
             given, true, both = (counts[tool, label, name] for name in ("given", "true", "both"))
-            print(
-                f"  {label:8} {true:5} paragraphs, precision {both / (given or 1):.1%}, recall {both / (true or 1):.1%}"
-            )
+            precision, recall = both / (given or 1), both / (true or 1)
+            print(f"  {label:8} {true:5} paragraphs, precision {precision:.1%}, recall {recall:.1%}")
 
 
 if __name__ == "__main__":

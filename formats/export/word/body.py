@@ -2,7 +2,8 @@
 
 from itertools import groupby, pairwise
 
-from formats.export.word.flow import Flow, bottom_of, reads_from_the_right, top_of
+from formats.export.word.extents import bottom_of, top_of
+from formats.export.word.flow import Flow, reads_from_the_right
 from formats.export.word.margins import SLACK, PageSetup
 from formats.export.word.markup import Paragraph, tag, twips
 from formats.export.word.paragraphs import Room
@@ -77,6 +78,8 @@ class SectionWriter:
                 self._newspaper(node, leaf, room, node is nodes[-1])
         if not flow.placed and ((not nodes and not leaf.follows) or sheet.index in self._linked):
             flow.carrier()
+        if not leaf.held:
+            flow.tighten(flow.y - leaf.content.y1)
         self._decorate(leaf)
 
     def _decorate(self, leaf: Leaf) -> None:
@@ -139,7 +142,7 @@ class SectionWriter:
 
     def _newspaper(self, node: Columns, leaf: Leaf, room: Room, ends_page: bool) -> None:
         flow = self._flow
-        top, bottom = flow.y, bottom_of(node)
+        top, bottom, overrun = flow.y, bottom_of(node), 0.0
         pairs = list(zip(node.columns, self._spans, strict=True))[:: -1 if node.right_to_left else 1]
         for at, (column, (left, right)) in enumerate(pairs):
             flow.room = room._replace(left=room.left + left, right=room.left + right)
@@ -156,7 +159,8 @@ class SectionWriter:
                 note for note in leaf.sheet.footnotes if _column_of(note, self._spans, room) == (left, right)
             ]
             self._add_with_notes(column, notes if ends_page else [])
-        flow.room, flow.y = room, bottom
+            overrun = max(overrun, 0 if notes else flow.y - bottom)
+        flow.room, flow.y = room, bottom + overrun
 
 
 def _gap_before(node: Node) -> float:

@@ -51,7 +51,7 @@ class Units:
 
     def count_lines(self, rooms: Sequence[float], stretch: float) -> int:
         """The last room is that of all later lines."""
-        lines, used, room = 1, 0.0, rooms[0] * SAFETY / stretch
+        lines, used, room = 1, 0.0, max(rooms[0], 1) * SAFETY / stretch
         for bare, spaced in self.widths:
             if used and used + bare > room:
                 room = max(rooms[min(lines, len(rooms) - 1)], 1) * SAFETY / stretch

@@ -7,11 +7,13 @@ from functools import partial
 from typing import NamedTuple
 
 from formats.export.word.drawings import Graphic, Wrap
-from formats.export.word.fitting import Fit, fit_source, fit_translation
+from formats.export.word.extents import TIGHTEST, extent, top_of
+from formats.export.word.fitting import Fit
 from formats.export.word.labels import is_grouped, stack_up, write_figure, write_label
 from formats.export.word.markup import HAIR, Paragraph, border, tag, twips
-from formats.export.word.paragraphs import TIGHTEST, Room, extent, pitch_of, write_text
+from formats.export.word.paragraphs import Room, write_text
 from formats.export.word.runs import RunWriter
+from formats.export.word.tabbed import level_texts, write_tabbed
 from formats.export.word.tables import Grid, side_by_side, turn_of, write_table
 from formats.ooxml.target import is_right_to_left
 from formats.pdf.geometry import Box, view_to_frame
@@ -48,8 +50,8 @@ class Flow:
                 self._rule(node)
             elif isinstance(node, Table):
                 self.put_table(self.table(node), node.box)
-            elif self._is_one_line(node):
-                self._tabbed(list(texts_in([node])))
+            elif texts := self._as_one_line(node):
+                self.put(*write_tabbed(self.writer, texts, self.room, self._style))
             else:
                 top = min(top_of(column[0]) for column in node.columns)
                 table = side_by_side(node, self.room.left, self.room.right, max(top, self.y))
@@ -69,6 +71,13 @@ class Flow:
         self.items.append(paragraph)
         self.placed.append(Placed(paragraph, self.y + gap - paragraph.before, self.room))
         self.y += gap + bottom - top
+
+    def tighten(self, excess: float) -> None:
+        """Take it out of the gaps, where blocks that overlapped have made the page too long."""
+        paragraphs = [placed.paragraph for placed in self.placed if placed.room == self.room]
+        share = min(max(excess, 0) / (sum(paragraph.after for paragraph in paragraphs) or 1), 0.7)
+        for paragraph in paragraphs:
+            paragraph.after *= 1 - share
 
     def carrier(self, content: str = "") -> Paragraph:
         """A paragraph too low to be seen."""
@@ -118,9 +127,8 @@ class Flow:
             beside = not placed.room.left - 80 < box.centre < placed.room.right + 80
             return beside, placed.top > box.y0 + 3, abs(box.y0 - placed.top)
 
-        paragraph, top, room = (
-            self.placed[0] if on_page and wrap != "over" else min(self.placed, key=remoteness)
-        )
+        first = on_page and (wrap != "over" or (isinstance(block, Text) and block.angle))
+        paragraph, top, room = self.placed[0] if first else min(self.placed, key=remoteness)
         x, y = (box.x0, box.y0) if on_page else (box.x0 - room.left, box.y0 - top)
         paragraph.anchored.append(self.writer.drawings.floating(graphic, x, y, wrap, on_page))
 
@@ -174,55 +182,13 @@ class Flow:
         )
         self.put(line, box.y0 - HAIR, box.y0 + rule.stroke.width)
 
-    def _is_one_line(self, columns: Columns) -> bool:
-        texts = [column[0] for column in columns.columns if len(column) == 1 and isinstance(column[0], Text)]
-        if len(texts) < len(columns.columns) or columns.right_to_left:
-            return False
-        if self.writer.shared.bilingual or any(t.role == "item" or t in self.joined for t in texts):
-            return False
-        level = all(abs(t.lines[0].y1 - texts[0].lines[0].y1) < 0.4 * t.font.size for t in texts)
-        short = all(text.original is None or self._style or self.room.held for text in texts[:-1])
+    def _as_one_line(self, columns: Columns) -> list[Text]:
+        """Its texts, if tabs can part them."""
+        texts = level_texts(columns)
+        may_grow = not (self._style or self.room.held) and any(text.original for text in texts[:-1])
         turned = reads_from_the_right(columns) and not self._style
-        return level and short and not turned and all(len(text.lines) == 1 for text in texts[:-1])
-
-    def _tabbed(self, texts: list[Text]) -> None:
-        """Words side by side, of which only the last may run over several lines."""
-        room, last = self.room, texts[-1]
-        main = last if len(last.lines) > 1 else max(texts, key=lambda text: text.font.size)
-        hanging = len(last.lines) > 1
-        paragraph = (
-            write_text(self.writer, [last], room, self._style)[0] if hanging else Paragraph(style=self._style)
-        )
-        base, content, stops = self.writer.shared.styles.font(paragraph.style), "", []
-        for at, text in enumerate(texts):
-            box, following = (
-                text.box,
-                texts[at + 1].box.x0 - 1 if text is not last else max(room.right, text.box.x1),
-            )
-            to_right = (
-                at and not hanging and text is last and (text.align == "right" or box.x1 > room.right - 3)
-            )
-            if at:
-                stops.append(
-                    tag(
-                        "tab",
-                        val="right" if to_right else "left",
-                        pos=twips((box.x1 if to_right else box.x0) - room.left),
-                    )
-                )
-            runs = [Run("\t" * bool(at) + (text.marker and f"{text.marker} "), text.font), *text.runs]
-            if text is last and hanging:
-                content += "<w:r><w:tab/></w:r>" + paragraph.content
-                continue
-            rooms = [box.x1 - texts[at - 1].box.x1 - 3 if to_right else following - box.x0]
-            fit = fit_translation(runs, rooms) if text.original else fit_source(runs, rooms, box.width)
-            content += self.writer.write(runs, base, fit, False)
-        paragraph.content, paragraph.tabs, paragraph.line = content, "".join(stops), pitch_of(main)
-        if hanging:
-            paragraph.first = texts[0].box.x0 - room.left - paragraph.start
-        else:
-            paragraph.start, paragraph.end = texts[0].box.x0 - room.left, min(0, room.right - last.box.x1)
-        self.put(paragraph, *extent(main))
+        joined = any(text in self.joined for text in texts)
+        return [] if may_grow or turned or joined or self.writer.shared.bilingual else texts
 
     def _cell(self, cell: Cell, room: Box, snug: bool = False) -> tuple[str, float]:
         room = room.through(view_to_frame(turn_of(cell)))
@@ -239,18 +205,6 @@ class Flow:
             closer = max(0, min((flow.y - room.y1) / len(text.lines), last.line - TIGHTEST * text.font.size))
             last.line, flow.y = last.line - closer, flow.y - closer * len(text.lines)
         return str(flow), flow.y
-
-
-def top_of(node: Node) -> float:
-    if isinstance(node, Columns):
-        return min(top_of(column[0]) for column in node.columns)
-    return extent(node)[0] if isinstance(node, Text) else node.box.y0 - HAIR * isinstance(node, Rule)
-
-
-def bottom_of(node: Node) -> float:
-    if isinstance(node, Columns):
-        return max(bottom_of(column[-1]) for column in node.columns)
-    return extent(node)[1] if isinstance(node, Text) else node.box.y1
 
 
 def reads_from_the_right(node: Node) -> bool:

@@ -3,7 +3,8 @@
 from itertools import pairwise
 
 from formats.export.word.drawings import Graphic
-from formats.export.word.paragraphs import Room, extent, framed, write_text
+from formats.export.word.extents import extent, framed
+from formats.export.word.paragraphs import Room, write_text
 from formats.export.word.runs import RunWriter
 from formats.pdf.geometry import Box, frame_to_view
 from formats.pdf.structure.model import Figure, Text

@@ -1,6 +1,7 @@
 """A section's page: its size, margins, headers and footers."""
 
-from formats.export.word.flow import Flow, bottom_of, top_of
+from formats.export.word.extents import bottom_of, top_of
+from formats.export.word.flow import Flow
 from formats.export.word.markup import tag, twips
 from formats.export.word.paragraphs import Room
 from formats.export.word.runs import RunWriter, Shared

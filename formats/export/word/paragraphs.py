@@ -3,17 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from formats.export.word.extents import framed, pitch_of
 from formats.export.word.fitting import Fit, fit_source, fit_translation
 from formats.export.word.markup import Paragraph, tag, twips
 from formats.export.word.runs import RunWriter
 from formats.export.word.styles import style_of
 from formats.ooxml.target import is_right_to_left
-from formats.pdf.content.marks import DESCENT
-from formats.pdf.geometry import Box, view_to_frame
+from formats.pdf.geometry import Box
 from formats.pdf.structure.model import Run, Text
 
-ABOVE_BASELINE = 0.8  # of a line of exact height
-TIGHTEST = 0.95  # ems: letters are clipped in a lower line
 TALL_SCRIPTS = 1.3  # ems that Arabic, Hindi, Thai and East Asian text need
 
 
@@ -25,17 +23,6 @@ class Room(NamedTuple):
     held: bool = False  # on artwork, which a translation must not leave
     snug: bool = False  # Its right side is the next column's edge, so it has no gutter.
     obstacles: Sequence[Box] = ()  # that lines are wrapped round
-
-
-def pitch_of(text: Text) -> float:
-    return max(text.pitch, TIGHTEST * text.font.size)
-
-
-def extent(text: Text) -> tuple[float, float]:
-    """The top and the bottom of its lines in Word."""
-    first, pitch = text.lines[0], pitch_of(text)
-    top = first.y1 - DESCENT * first.height - ABOVE_BASELINE * pitch
-    return top, top + len(text.lines) * pitch
 
 
 def write_text(writer: RunWriter, parts: Sequence[Text], room: Room, style: str = "") -> list[Paragraph]:
@@ -64,6 +51,7 @@ def _paragraph(
     paragraph.right_to_left = is_right_to_left("".join(run.text for run in runs))
     mirrored = paragraph.right_to_left if room.held or not translated else text.right_to_left
     _indent(paragraph, text, room, mirrored, loose=translated and not room.held)
+    _leave_to_obstacles(paragraph, text, room)
     rooms = _line_rooms(paragraph, parts, room)
     if not translated:
         printed = sum(line.width for part in parts for line in part.lines)
@@ -84,13 +72,6 @@ def _paragraph(
         paragraph.first = 0
     paragraph.content = writer.write(runs, base, fit, paragraph.right_to_left)
     return paragraph
-
-
-def framed(text: Text) -> Box:
-    """Its box in the frame of its angle."""
-    if text.angle % 90:
-        return Box.around(text.lines).grown(text.font.size * bool(text.marker), 0)
-    return text.box.through(view_to_frame(text.angle)) if text.angle else text.box
 
 
 def _indent(paragraph: Paragraph, text: Text, room: Room, mirrored: bool, loose: bool) -> None:
@@ -120,6 +101,18 @@ def _indent(paragraph: Paragraph, text: Text, room: Room, mirrored: bool, loose:
         paragraph.end = _snapped(end)
     elif len(lines) > 1 and end > (1.5 if room.snug else 6 if len(lines) > 2 else 10) * size:
         paragraph.end = end - size
+
+
+def _leave_to_obstacles(paragraph: Paragraph, text: Text, room: Room) -> None:
+    """Word keeps lines clear of a picture by itself, and would count an indent from there."""
+    if paragraph.right_to_left or text.marker or text.align not in ("left", "justify"):
+        return
+    for box in (box for box in room.obstacles if box.shared_height(text.box) > 0):
+        if box.x0 < text.box.x0 + text.font.size and box.x1 > room.left:
+            step = text.lines[0].x0 - text.lines[min(1, len(text.lines) - 1)].x0
+            paragraph.start, paragraph.first = 0, step if 0 < step < 3 * text.font.size else 0
+        elif box.x1 > text.box.x1 and box.x0 < room.right:
+            paragraph.end = 0
 
 
 def _snapped(indent: float, within: float = 1) -> float:

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from statistics import median_high, median_low
 
-from formats.export.word.flow import bottom_of, top_of
+from formats.export.word.extents import bottom_of, top_of
 from formats.pdf.geometry import Box
 from formats.pdf.structure.boxes import around
 from formats.pdf.structure.model import Sheet, Table, Text, blocks_in, texts_in
@@ -34,7 +35,7 @@ class Section:
     def is_translated(self) -> bool:
         return any(text.original for leaf in self.leaves for text in texts_in(leaf.sheet.body))
 
-    @property
+    @cached_property
     def area(self) -> Box:
         first = self.leaves[0].area
         return first._replace(

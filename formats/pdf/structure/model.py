@@ -158,9 +158,15 @@ class Sheet:
     def blocks(self) -> list[Block]:
         """In reading order, without the header and the footer."""
         ordered = list(blocks_in(self.body))
+        latest: dict[float, Block] = {}  # Turned texts come in the order that they are read.
         for block in self.floating:
+            angle = block.angle if isinstance(block, Text) else 0
             above = (at + 1 for at, other in enumerate(ordered) if _leads_to(other.box, block.box))
-            ordered.insert(max(above, default=0), block)
+            ordered.insert(
+                ordered.index(latest[angle]) + 1 if angle in latest else max(above, default=0), block
+            )
+            if angle:
+                latest[angle] = block
         return ordered + list(self.footnotes)
 
 

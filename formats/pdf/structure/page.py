@@ -53,7 +53,8 @@ class PageReader:
         sheet = Sheet(self._page.index, view.width, view.height)
         dpi = min(SURVEY_DPI, 72 * (MOST_SURVEY_PIXELS / area(view)) ** 0.5)
         artwork = Artwork(np.array(self._view.bare(dpi)), view, scanned)
-        patches = self._find_tables(artwork.patches(), artwork)
+        patches = [patch for patch in artwork.patches() if not (scanned and _is_edge(patch.box, view))]
+        patches = self._find_tables(patches, artwork)
         tinted = distance(artwork.paper, WHITE) > (70 if scanned else 4)
         slide = view.width > view.height and self._size > SLIDE_SIZE
         if not (tinted or slide):
@@ -191,6 +192,11 @@ class PageReader:
 
 def _is_rule(patch: Patch) -> bool:
     return patch.straight and patch.box.height < THICKEST and patch.box.width > 3 * THICKEST
+
+
+def _is_edge(box: Box, view: Box) -> bool:
+    """The shadow that a scanner leaves round the paper."""
+    return not box.meets(view.grown(-0.025 * view.width, -0.02 * view.height))
 
 
 def _holds_art(box: Box, patches: list[Patch]) -> bool:
