@@ -24,6 +24,7 @@ from jobs.scrub import scrub_deleted_rows
 
 ENTRIES_PER_QUERY = 2000
 NEAR_MATCHES = 10
+IMPORTED_BYTES_A_SECOND = 2_500_000
 
 
 def start_import(memory: Memory, name: str, content: File) -> MemoryImport:
@@ -37,7 +38,9 @@ def start_import(memory: Memory, name: str, content: File) -> MemoryImport:
         with transaction.atomic():
             if memory._state.adding:
                 memory.save()
-            origin.job = Job.objects.create()
+            origin.job = Job.objects.create(
+                owner=memory.owner, seconds=content.size / IMPORTED_BYTES_A_SECOND
+            )
             origin.save(force_insert=True)
             scheduler.start(origin.job, [import_memory.unit(origin.job, 1)])
     except Exception:

@@ -12,9 +12,10 @@ from django.db import transaction
 from zipstream import ZipStream
 
 from documents.models import Batch, Document
-from documents.tasks import first_units
-from jobs import scheduler
+from documents.tasks import first_units, new_job
+from jobs import control, scheduler
 from jobs.models import Job
+from jobs.policy import Priority
 from jobs.scrub import scrub_deleted_rows
 
 NOT_IN_NAMES = re.compile(r"[/\\\x00-\x1f\x7f]")
@@ -27,7 +28,7 @@ class Upload:
     password: str = ""
 
 
-def submit(batch: Batch, uploads: Sequence[Upload]) -> None:
+def submit(batch: Batch, uploads: Sequence[Upload], priority: Priority = Priority.NORMAL) -> None:
     """Add files to a new or saved batch, and start on them. A bad file fails later, alone."""
     settings.VERSO_LIMITS.check_batch_files(batch.documents.count() + len(uploads))
     documents = [
@@ -39,10 +40,12 @@ def submit(batch: Batch, uploads: Sequence[Upload]) -> None:
             FileSystemStorage(document.folder).save(document.original_path.name, upload.content)
         with transaction.atomic():
             batch.save()
+            if priority is Priority.URGENT:
+                control.spend_urgency(batch.owner, len(uploads))
             for document, upload in zip(documents, uploads, strict=True):
-                document.job = Job.objects.create(holds_secret=bool(upload.password))
+                document.job = new_job(document, upload.password, priority)
                 document.save(force_insert=True)
-                scheduler.start(document.job, first_units(document, upload.password))
+                scheduler.start(document.job, first_units(document))
     except Exception:
         for document in documents:
             shutil.rmtree(document.folder, ignore_errors=True)

@@ -27,7 +27,23 @@ def _format_choices(translating: bool) -> list[tuple[str, str]]:
     ]
 
 
-class UploadForm(forms.Form):
+class PasswordForm(forms.Form):
+    password = forms.CharField(
+        label="Password for locked files",
+        required=False,
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+
+
+class ControlForm(PasswordForm):
+    action = forms.ChoiceField(
+        choices=[(name, name) for name in ("cancel", "retry", "urgent", "normal")], widget=forms.HiddenInput
+    )
+    document = forms.UUIDField(required=False, widget=forms.HiddenInput)  # blank: the whole batch
+
+
+class UploadForm(PasswordForm):
     """What translating and converting share."""
 
     translates: bool
@@ -39,12 +55,7 @@ class UploadForm(forms.Form):
         max_length=MAX_PAGES_LENGTH,
         widget=forms.TextInput({"placeholder": "All, or such as 1-3, 7, 10-"}),
     )
-    password = forms.CharField(
-        label="Password for locked files",
-        required=False,
-        strip=False,
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
-    )
+    urgent = forms.BooleanField(label="Urgent", required=False)
     # The page's script sends a few files at a time, and names the batch to add them to.
     batch = forms.UUIDField(required=False, widget=forms.HiddenInput)
 

@@ -18,6 +18,7 @@ from engine.text.translate import TranslatedSegment
 from formats.base import Layout, Passage
 from formats.export.routes import FORMATS
 from jobs.models import Job
+from jobs.policy import Priority
 
 
 class BatchQuerySet(models.QuerySet["Batch"]):
@@ -29,9 +30,12 @@ class BatchQuerySet(models.QuerySet["Batch"]):
         counts = {
             state: Count("documents", filter=Q(documents__job__state=state)) for state in Job.State.values
         }
-        share_over = Case(
-            When(documents__job__state=Job.State.ACTIVE, then="documents__job__progress"), default=Value(1.0)
-        )
+        is_active = Q(documents__job__state=Job.State.ACTIVE)
+        for priority in (Priority.URGENT, Priority.NORMAL):
+            counts[priority.name.lower()] = Count(
+                "documents", filter=is_active & Q(documents__job__priority=priority)
+            )
+        share_over = Case(When(is_active, then="documents__job__progress"), default=Value(1.0))
         return self.annotate(
             **counts,
             files=Count("documents"),

@@ -15,24 +15,34 @@ from documents.pipeline.groups import share_out
 from engine.languages import LANGUAGES
 from engine.text.flags import Flag
 from formats.base import Layout, Source
+from formats.errors import PasswordRefused
 from jobs.kinds import JobFailed, Queue, Store, register
-from jobs.models import Unit
+from jobs.models import Job, Unit
+from jobs.policy import Priority
 
 # Enough sentences for a batch on each core, and few enough to show progress every second or two.
 CHARACTERS_PER_UNIT = 4000 * min(16, os.cpu_count() or 1)
 SEGMENTS_PER_TRANSACTION = 2000
 SHARE_OF_FILE_STEP = 0.05
+# A job's rough length: by its file's size until that is read, and by its text after.
+FIXED_SECONDS = 0.3
+BYTES_A_SECOND = 50_000
+CHARACTERS_A_SECOND = 8000
 
 
-def first_units(document: Document, password: str) -> list[Unit]:
-    """A file's password is kept only in its units, which are deleted when the job ends."""
+def new_job(document: Document, password: str, priority: Priority) -> Job:
+    seconds = FIXED_SECONDS + document.size / BYTES_A_SECOND
+    return Job.objects.create(owner=document.batch.owner, priority=priority, seconds=seconds, secret=password)
+
+
+def first_units(document: Document) -> list[Unit]:
     job = document.job
     if not document.batch.target:
-        return [convert.unit(job, 1, password=password)]
+        return [convert.unit(job, 1)]
     return [
-        extract.unit(job, SHARE_OF_FILE_STEP, password=password),
+        extract.unit(job, SHARE_OF_FILE_STEP),
         plan.unit(job, 0),
-        rebuild.unit(job, SHARE_OF_FILE_STEP, password=password),
+        rebuild.unit(job, SHARE_OF_FILE_STEP),
     ]
 
 
@@ -41,11 +51,11 @@ def _working_on(job_id: int) -> Iterator[Document]:
     try:
         yield Document.objects.select_related("batch__owner", "job").get(job_id=job_id)
     except conversion.REFUSALS as error:
-        raise JobFailed(error) from error
+        raise JobFailed(error, needs_secret=isinstance(error, PasswordRefused)) from error
 
 
-def _source(document: Document, password: str) -> Source:
-    batch = document.batch
+def _source(document: Document) -> Source:
+    batch, password = document.batch, document.job.secret
     return Source(
         document.original_path, password, settings.VERSO_LIMITS, batch.pages, batch.source, batch.pictures
     )
@@ -57,17 +67,17 @@ def _request(batch: Batch) -> steps.Request:
 
 
 @register(Queue.DOCUMENTS, stage=1, activity="Converting")
-def convert(job_id: int, password: str) -> Store:
+def convert(job_id: int) -> Store:
     with _working_on(job_id) as document:
-        source, extension = _source(document, password), document.batch.format
+        source, extension = _source(document), document.batch.format
         document.notes = conversion.convert(source, document.name, extension, document.result_path)
     return lambda: document.save(update_fields=["notes"])
 
 
 @register(Queue.DOCUMENTS, stage=1, activity="Reading")
-def extract(job_id: int, password: str) -> Store:
+def extract(job_id: int) -> Store:
     with _working_on(job_id) as document:
-        source = _source(document, password)
+        source = _source(document)
         steps.check_format(source, document.name, _request(document.batch))
         extraction = steps.extract(source, document.name)
     if extraction.readings:
@@ -98,10 +108,12 @@ def plan(job_id: int) -> Store:
         segments = list(document.segments.all())
         passages = [segment.passage for segment in segments]
         chosen = steps.plan(passages, _request(document.batch))
+    characters = sum(len(passage.segment.text) for passage in passages)
     units = [
         translate.unit(
             document.job,
             group.share * (1 - 2 * SHARE_OF_FILE_STEP),
+            chosen.route.models[0],
             segment_ids=[segments[index].pk for index in group.indexes],
         )
         for group in share_out(passages, CHARACTERS_PER_UNIT)
@@ -109,6 +121,7 @@ def plan(job_id: int) -> Store:
 
     def store() -> None:
         Unit.objects.bulk_create(units)
+        Job.objects.filter(pk=job_id).update(seconds=FIXED_SECONDS + characters / CHARACTERS_A_SECOND)
         document.source, document.legs = chosen.route.direction.source, chosen.route.to_json()
         document.notes = [*chosen.notes, *document.notes]
         document.save(update_fields=["source", "legs", "notes"])
@@ -116,7 +129,7 @@ def plan(job_id: int) -> Store:
     return store
 
 
-@register(Queue.ENGINE, stage=3, activity="Translating")
+@register(Queue.ENGINE, stage=3, activity="Translating", loaded_models=steps.loaded_models)
 def translate(job_id: int, segment_ids: list[int]) -> Store:
     with _working_on(job_id) as document:
         segments = list(StoredSegment.objects.in_bulk(segment_ids).values())
@@ -140,13 +153,13 @@ def translate(job_id: int, segment_ids: list[int]) -> Store:
 
 
 @register(Queue.DOCUMENTS, stage=4, activity="Rebuilding")
-def rebuild(job_id: int, password: str) -> Store:
+def rebuild(job_id: int) -> Store:
     with _working_on(job_id) as document:
         segments = list(document.segments.all())
         readings = json.loads(document.readings_path.read_bytes()) if document.readings_path.exists() else {}
         document.flagged = sum(bool(segment.flags) for segment in segments)
         document.notes += steps.rebuild(
-            replace(_source(document, password), readings=readings),
+            replace(_source(document), readings=readings),
             document.name,
             [segment.passage for segment in segments],
             [segment.translated for segment in segments],

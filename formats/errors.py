@@ -4,3 +4,7 @@ class DocumentRefused(Exception):
 
 class BadSetting(Exception):
     """An environment variable has a value that cannot be used. The message names it."""
+
+
+class PasswordRefused(DocumentRefused):
+    """The file is locked, and its password is missing or wrong."""

@@ -1,6 +1,6 @@
 """The kinds of unit. Other apps register them, so this one knows nothing of files or models."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -11,6 +11,7 @@ from jobs.models import Job, Unit
 # result, which is called once, in the transaction that ends the unit.
 Store = Callable[[], None]
 Work = Callable[..., Store]
+LoadedModels = Callable[[], Iterable[str]]  # in this process
 
 
 class Queue(StrEnum):
@@ -19,7 +20,11 @@ class Queue(StrEnum):
 
 
 class JobFailed(Exception):
-    """Trying again would not help. The message is shown to the job's owner."""
+    """Trying again by itself would not help. The message is shown to the job's owner."""
+
+    def __init__(self, message: object, needs_secret: bool = False) -> None:
+        super().__init__(message)
+        self.needs_secret = needs_secret
 
 
 @dataclass(frozen=True)
@@ -29,19 +34,28 @@ class Kind:
     stage: int
     activity: str  # what users see while it runs
     work: Work  # called with the job's id and the unit's arguments
+    loaded_models: LoadedModels = tuple
 
-    def unit(self, job: Job, share: float, **arguments: Any) -> Unit:
+    def unit(self, job: Job, share: float, model: str = "", **arguments: Any) -> Unit:
         return Unit(
-            job=job, kind=self.name, queue=self.queue, stage=self.stage, share=share, arguments=arguments
+            job=job,
+            kind=self.name,
+            queue=self.queue,
+            stage=self.stage,
+            share=share,
+            model=model,
+            arguments=arguments,
         )
 
 
 KINDS: dict[str, Kind] = {}
 
 
-def register(queue: Queue, stage: int, activity: str) -> Callable[[Work], Kind]:
+def register(
+    queue: Queue, stage: int, activity: str, loaded_models: LoadedModels = tuple
+) -> Callable[[Work], Kind]:
     def add(work: Work) -> Kind:
-        kind = KINDS[work.__name__] = Kind(work.__name__, queue, stage, activity, work)
+        kind = KINDS[work.__name__] = Kind(work.__name__, queue, stage, activity, work, loaded_models)
         return kind
 
     return add

@@ -1,16 +1,20 @@
-"""The life of a unit: made ready, claimed under a lease, and finished or failed."""
+"""The life of a unit: made ready, claimed under a lease, and finished or failed.
 
-from collections.abc import Iterable
+Every transaction locks a job, then its units, then lines, so that none can deadlock.
+"""
+
+from collections.abc import Collection, Iterable
 from datetime import timedelta
 from functools import partial
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Expression, F, QuerySet
 from django.db.models.functions import Now
 
+from jobs import lines
 from jobs.kinds import KINDS, Store
-from jobs.models import Job, Unit
+from jobs.models import IS_READY, WAITING, Job, Unit
 from jobs.scrub import scrub_deleted_rows
 from jobs.wake import wake
 
@@ -24,27 +28,22 @@ GAVE_UP = (
 @transaction.atomic
 def start(job: Job, units: Iterable[Unit]) -> None:
     Unit.objects.bulk_create(units)
-    _advance(job)
+    advance(job)
 
 
-@transaction.atomic
-def claim(queue: str) -> Unit | None:
-    """Lease the next unit of the oldest job. A unit whose lease ran out is claimed like any other."""
-    line = Unit.objects.claimable().filter(queue=queue).order_by("job_id", "id")
-    while unit := line.select_for_update(skip_locked=True).first():
+def claim(queue: str, loaded: Collection[str] = ()) -> Unit | None:
+    """Lease the unit whose turn it is. One whose lease ran out is claimed like any other."""
+    while unit := lines.next_unit(queue, loaded):
         if unit.attempts >= MAX_ATTEMPTS:
             fail(unit, GAVE_UP)
-            continue
-        unit.attempts += 1
-        unit.save(update_fields=["attempts"])
-        renew(unit)
-        Job.objects.filter(pk=unit.job_id).update(activity=KINDS[unit.kind].activity)
-        return unit
+        elif _lease(unit):
+            return unit
     return None
 
 
-def renew(unit: Unit) -> None:
-    _held(unit).update(available_at=Now() + timedelta(seconds=settings.VERSO_LEASE_SECONDS))
+def renew(unit: Unit) -> bool:
+    """False if the unit is no longer ours."""
+    return bool(_held(unit).update(available_at=_end_of_lease()))
 
 
 def release(unit: Unit) -> bool:
@@ -53,43 +52,63 @@ def release(unit: Unit) -> bool:
 
 
 @transaction.atomic
-def finish(unit: Unit, store: Store) -> None:
-    """Store the result, unless the unit has passed to another worker or its job is gone."""
-    if job := _end(unit):
+def finish(unit: Unit, store: Store, seconds: float = 0) -> None:
+    """Store the result, unless the unit has passed to another worker or its job has stopped."""
+    if (job := locked(unit.job_id)) and _held(unit).delete()[0]:
         store()
-        Job.objects.filter(pk=job.pk).update(progress=F("progress") + unit.share)
-        _advance(job)
+        Job.objects.filter(pk=job.pk).update(progress=F("progress") + unit.share, spent=F("spent") + seconds)
+        if not job.units.filter(stage=unit.stage).exists():
+            Job.objects.filter(pk=job.pk).update(activity=WAITING)
+            job.refresh_from_db(fields=["seconds"])  # The result may have told its length.
+            advance(job)
 
 
 @transaction.atomic
-def fail(unit: Unit, message: str) -> None:
-    if job := _end(unit):
-        job.units.all().delete()
-        _close(job, Job.State.FAILED, message)
+def fail(unit: Unit, message: str, needs_secret: bool = False) -> None:
+    if (job := locked(unit.job_id)) and _held(unit).exists():
+        close(job, Job.State.FAILED, message, needs_secret)
 
 
-def _held(unit: Unit) -> QuerySet[Unit]:
-    return Unit.objects.filter(pk=unit.pk, attempts=unit.attempts)
+def locked(job_id: int) -> Job | None:
+    """The lock makes a job's units end one at a time, so that the last of a stage knows that it is."""
+    return Job.objects.select_for_update().filter(pk=job_id).first()
 
 
-def _end(unit: Unit) -> Job | None:
-    # The lock makes a job's units end one at a time, so that the last of a stage knows that it is.
-    job = Job.objects.select_for_update().filter(pk=unit.job_id).first()
-    deleted, _ = _held(unit).delete()
-    return job if deleted else None
+def advance(job: Job) -> None:
+    """Put the lowest stage that has units left in line. With none left, the job is done."""
+    if first := job.units.order_by("stage").first():
+        count = lines.join(job, job.units.filter(stage=first.stage), first.queue)
+        transaction.on_commit(partial(wake, first.queue, count))
+    else:
+        close(job, Job.State.DONE)
 
 
-def _close(job: Job, state: Job.State, error: str = "") -> None:
-    Job.objects.filter(pk=job.pk).update(state=state, error=error)
-    if job.holds_secret:
+def close(job: Job, state: Job.State, error: str = "", needs_secret: bool = False) -> None:
+    """Units that are left stay, out of line, so that the job can go on from where it stopped."""
+    job.units.filter(IS_READY).update(available_at=None, lease=F("lease") + 1, attempts=0)
+    Job.objects.filter(pk=job.pk).update(
+        state=state, error=error, secret="", needs_secret=needs_secret or bool(job.secret)
+    )
+    if job.secret:
         transaction.on_commit(scrub_deleted_rows, robust=True)
 
 
-def _advance(job: Job) -> None:
-    """Open the lowest stage that has units left. With none left, the job is done."""
-    first = job.units.order_by("stage").first()
-    if first is None:
-        _close(job, Job.State.DONE)
-    elif first.available_at is None:
-        opened = job.units.filter(stage=first.stage).update(available_at=Now())
-        transaction.on_commit(partial(wake, first.queue, opened))
+@transaction.atomic
+def _lease(unit: Unit) -> bool:
+    """False if another worker was quicker."""
+    Job.objects.filter(pk=unit.job_id).update(activity=KINDS[unit.kind].activity)
+    free = _held(unit).filter(available_at__lte=Now())
+    unit.lease, unit.attempts = unit.lease + 1, unit.attempts + 1
+    if not free.update(lease=unit.lease, attempts=unit.attempts, available_at=_end_of_lease()):
+        transaction.set_rollback(True)
+        return False
+    lines.serve(unit)
+    return True
+
+
+def _held(unit: Unit) -> QuerySet[Unit]:
+    return Unit.objects.filter(pk=unit.pk, lease=unit.lease)
+
+
+def _end_of_lease() -> Expression:
+    return Now() + timedelta(seconds=settings.VERSO_LEASE_SECONDS)

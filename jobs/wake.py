@@ -5,8 +5,8 @@ import logging
 from celery import current_app
 from kombu.exceptions import OperationalError
 
+from jobs import lines
 from jobs.kinds import Queue
-from jobs.models import Unit
 
 log = logging.getLogger(__name__)
 MOST_WORKERS_WOKEN = 4  # Each goes on until its queue is empty.
@@ -23,5 +23,5 @@ def wake(queue: str, workers: int = 1) -> None:
 def wake_for_waiting_units() -> None:
     """Run every few seconds, this makes up for lost messages and expired leases."""
     for queue in Queue:
-        if Unit.objects.claimable().filter(queue=queue).exists():
+        if lines.has_waiting(queue):
             wake(queue)

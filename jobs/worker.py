@@ -4,13 +4,14 @@ import faulthandler
 import logging
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
 from django.db import DatabaseError, connection
 
-from jobs import scheduler
+from jobs import lines, scheduler
 from jobs.kinds import KINDS, JobFailed
 from jobs.models import Unit
 
@@ -20,18 +21,21 @@ RENEWALS_PER_LEASE = 4
 
 def run_next(queue: str) -> bool:
     """Run one unit. False if none was waiting."""
-    unit = scheduler.claim(queue)
+    loaded = [model for kind in KINDS.values() if kind.queue == queue for model in kind.loaded_models()]
+    unit = scheduler.claim(queue, loaded)
     if unit is None:
         return False
+    start = time.monotonic()
     try:
         with _lease_kept(unit), _time_limited():
             store = KINDS[unit.kind].work(unit.job_id, **unit.arguments)
-        scheduler.finish(unit, store)
+        scheduler.finish(unit, store, time.monotonic() - start)
     except JobFailed as error:
-        scheduler.fail(unit, str(error))
+        scheduler.fail(unit, str(error), error.needs_secret)
     except Exception:
-        if scheduler.release(unit):  # If not, its job was deleted under it, which explains the error.
+        if scheduler.release(unit):  # If not, its job was stopped under it, which explains the error.
             log.exception("%s failed at attempt %d", unit, unit.attempts)
+    lines.settle(unit, time.monotonic() - start)
     return True
 
 

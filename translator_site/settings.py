@@ -20,6 +20,7 @@ VERSO_MODEL = os.environ.get("VERSO_MODEL", "")
 VERSO_URL = urlsplit(os.environ.get("VERSO_URL", ""))
 VERSO_LEASE_SECONDS = float(os.environ.get("VERSO_LEASE_SECONDS", 30))
 VERSO_UNIT_SECONDS = float(os.environ.get("VERSO_UNIT_SECONDS", 3600))
+VERSO_URGENT_FILES = int(os.environ.get("VERSO_URGENT_FILES", 20))
 if VERSO_URL.geturl() and (VERSO_URL.scheme not in ("http", "https") or VERSO_URL.path.strip("/")):
     raise BadSetting("VERSO_URL must be an address with no path, such as https://verso.example.org.")
 

@@ -91,6 +91,10 @@ def _detect_source(paragraphs: list[str]) -> Language:
     return chinese_script("".join(paragraphs)) if language.code == "zh" else language
 
 
+def loaded_models() -> list[str]:
+    return _model_pool().names
+
+
 def pooled_model(name: str) -> Model:
     return PooledModel(_model_pool(), name)
 

@@ -7,13 +7,17 @@ from django.views.decorators.http import require_POST, require_safe
 
 from documents import batches
 from documents.models import Batch
+from jobs.control import urgency_left
+from jobs.outlook import outlooks
 
 
 @require_safe
 def show(request: HttpRequest, batch_id: UUID) -> HttpResponse:
     batch = get_object_or_404(Batch.objects.visible_to(request.user).with_summary(), pk=batch_id)
-    documents = batch.documents.select_related("job")
-    return render(request, "documents/batch.html", {"batch": batch, "documents": documents})
+    ahead = outlooks(batch.owner_id) if batch.active else {}  # type: ignore[attr-defined]
+    rows = [(document, ahead.get(document.job_id)) for document in batch.documents.select_related("job")]
+    context = {"batch": batch, "rows": rows, "urgency_left": urgency_left(batch.owner)}
+    return render(request, "documents/batch.html", context)
 
 
 @require_POST

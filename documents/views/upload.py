@@ -10,6 +10,8 @@ from documents import batches
 from documents.forms import ConversionForm, TranslationForm, UploadForm
 from documents.models import Batch, BatchQuerySet
 from formats.errors import DocumentRefused
+from jobs.control import NotUrgent, urgency_left
+from jobs.policy import Priority
 
 BATCHES_PER_PAGE = 20
 
@@ -53,8 +55,8 @@ def _submit(request: HttpRequest, form: UploadForm) -> Batch | None:
     else:
         batch = Batch(owner=cast(User, request.user), **form.choices())
     try:
-        batches.submit(batch, data["uploads"])
-    except DocumentRefused as error:
+        batches.submit(batch, data["uploads"], Priority.URGENT if data["urgent"] else Priority.NORMAL)
+    except (DocumentRefused, NotUrgent) as error:
         form.add_error(None, str(error))
         return None
     return batch
@@ -67,6 +69,7 @@ def _render(request: HttpRequest, form: UploadForm, status: int = 200) -> HttpRe
     context = {
         "form": form,
         "limits": settings.VERSO_LIMITS,
+        "urgency_left": urgency_left(cast(User, request.user)),
         "page": page,
         "batches": listed,
         "is_active": any(batch.active for batch in listed),  # type: ignore[attr-defined]

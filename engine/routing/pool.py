@@ -37,6 +37,10 @@ class ModelPool:
     def memory_bytes(self) -> int:
         return sum(model.memory_bytes for model in self._loaded.values())
 
+    @property
+    def names(self) -> list[str]:
+        return list(self._loaded)
+
     def get(self, name: str) -> Model:
         """Whoever keeps the model keeps its memory, so hold a `PooledModel` instead."""
         if name in self._loaded:

@@ -4,7 +4,7 @@ from io import BytesIO
 from pathlib import Path
 
 from formats.base import Source
-from formats.errors import DocumentRefused
+from formats.errors import DocumentRefused, PasswordRefused
 from formats.ooxml.package import damaged
 
 LOCKED = "The file is password-protected. Give its password, or send an unlocked copy."
@@ -45,7 +45,7 @@ def decrypt(source: Source) -> tuple[bytes, str] | None:
             raise
         except Exception as fault:  # The library lets any error out of its parsers.
             raise DocumentRefused(UNKNOWN_LOCK) from fault
-    raise DocumentRefused(WRONG_PASSWORD if source.password else LOCKED)
+    raise PasswordRefused(WRONG_PASSWORD if source.password else LOCKED)
 
 
 def save_encrypted(package: BytesIO, password: str, output: Path) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from formats import libreoffice
 from formats.base import Extraction, Layout, Passage, Source
-from formats.errors import DocumentRefused
+from formats.errors import DocumentRefused, PasswordRefused
 from formats.libreoffice import File
 from formats.ooxml.package import MEDIA_TYPE
 from formats.ooxml.passwords import LOCKED, WRONG_PASSWORD
@@ -61,9 +61,9 @@ def unlocked(source: Source) -> Iterator[tuple[Source, Envelope]]:
         yield source, envelope
         return
     if not source.password:
-        raise DocumentRefused(LOCKED)
+        raise PasswordRefused(LOCKED)
     with TemporaryDirectory(prefix="verso-") as scratch:
         plain = File(Path(scratch, "unlocked"), name)
         if not libreoffice.convert(File(source.path, name, source.password), plain, source.limits):
-            raise DocumentRefused(f"{WRONG_PASSWORD} If it is right, send an unlocked copy.")
+            raise PasswordRefused(f"{WRONG_PASSWORD} If it is right, send an unlocked copy.")
         yield Source(plain.path, limits=source.limits), envelope

@@ -14,7 +14,7 @@ from pymupdf import mupdf
 
 from formats.base import Source
 from formats.detect import is_picture
-from formats.errors import DocumentRefused
+from formats.errors import DocumentRefused, PasswordRefused
 from formats.pdf.content.fonts import SourceFonts
 from formats.pdf.content.layers import Layers
 from formats.pdf.geometry import Box, Matrix
@@ -143,11 +143,11 @@ def _unlock(source: Source) -> pikepdf.Pdf:
         return pikepdf.open(source.path)  # A batch's password may be meant for another of its files.
     except pikepdf.PasswordError:
         if not source.password:
-            raise DocumentRefused(LOCKED) from None
+            raise PasswordRefused(LOCKED) from None
     try:
         return pikepdf.open(source.path, password=source.password)
     except pikepdf.PasswordError:
-        raise DocumentRefused(WRONG_PASSWORD) from None
+        raise PasswordRefused(WRONG_PASSWORD) from None
 
 
 def _has_end(path: Path) -> bool:

@@ -1,16 +1,11 @@
-import io
-import zipfile
-
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.models import User
 from documents.models import Batch, Document, StoredSegment
 from formats.limits import Limits
-from jobs import worker
-from jobs.kinds import Queue
 from jobs.models import Job, Unit
 from tests import samples
+from tests.documents.actions import translated, unzip, upload, work_once
 
 pytestmark = pytest.mark.django_db
 
@@ -19,30 +14,6 @@ pytestmark = pytest.mark.django_db
 def owner(client, settings):
     settings.VERSO_MODEL = "pseudo"
     client.force_login(User.objects.create_user("owner"))
-
-
-def upload(client, *files, **fields):
-    uploads = [SimpleUploadedFile(name, content) for name, content in files]
-    return client.post("/", {"files": uploads, "target": "de", **fields})
-
-
-def work_once():
-    return any(worker.run_next(queue) for queue in Queue)
-
-
-def translated(client, *files, **fields):
-    upload(client, *files, **fields)
-    while work_once():
-        pass
-    return Batch.objects.first()
-
-
-def unzip(client, batch):
-    response = client.get(f"/batches/{batch.pk}/zip/")
-    data = b"".join(response.streaming_content)
-    assert int(response["Content-Length"]) == len(data)
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        return {name: archive.read(name).decode() for name in archive.namelist()}
 
 
 def test_the_zip_has_each_good_file_under_a_name_of_its_own(client):

@@ -3,43 +3,16 @@ import time
 import pytest
 from django.db.models.functions import Now
 
-from jobs import scheduler, worker
-from jobs.kinds import KINDS, JobFailed, Kind, Queue
-from jobs.models import Job, Unit
+from jobs import scheduler
+from jobs.kinds import JobFailed
+from jobs.models import Unit
+from tests.jobs.work import QUEUE, finished, nothing
 
 pytestmark = pytest.mark.django_db(transaction=True)
-QUEUE = Queue.DOCUMENTS
-
-
-@pytest.fixture
-def start(monkeypatch):
-    """Starts a job from (stage, work) pairs."""
-
-    def start(*stages):
-        job, units = Job.objects.create(), []
-        for stage, work in stages:
-            kind = Kind(f"kind {len(KINDS)}", QUEUE, stage, "Working", work)
-            monkeypatch.setitem(KINDS, kind.name, kind)
-            units.append(kind.unit(job, 1 / len(stages)))
-        scheduler.start(job, units)
-        return job
-
-    return start
-
-
-def nothing(job_id):
-    return lambda: None
 
 
 def expire_leases():
     Unit.objects.exclude(available_at=None).update(available_at=Now())
-
-
-def finished(job):
-    while worker.run_next(QUEUE):
-        pass
-    job.refresh_from_db()
-    return job
 
 
 def test_a_stage_waits_for_every_unit_before_it(start):
@@ -86,7 +59,7 @@ def test_a_unit_that_kills_its_workers_fails_alone(start):
         expire_leases()
 
     assert (finished(deadly).error, finished(other).state) == (scheduler.GAVE_UP, "done")
-    assert not Unit.objects.exists()
+    assert not Unit.objects.claimable().exists()
 
 
 @pytest.mark.parametrize(
