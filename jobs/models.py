@@ -24,7 +24,8 @@ class Job(models.Model):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="jobs")
     priority = models.PositiveSmallIntegerField(choices=PRIORITIES, default=Priority.NORMAL.value)
     seconds = models.FloatField(default=0)  # of work, roughly
-    spent = models.FloatField(default=0)  # seconds, by the workers
+    timed_share = models.FloatField(default=0)  # of its progress: the units that show the site's speed
+    timed_seconds = models.FloatField(default=0)  # that those took
     state = models.CharField(max_length=10, choices=State, default=State.ACTIVE)
     activity = models.CharField(max_length=40, default=WAITING)
     progress = models.FloatField(default=0)  # from 0 to 1

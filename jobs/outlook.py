@@ -12,7 +12,7 @@ from jobs.kinds import Queue
 from jobs.models import IS_READY, Job, Unit
 
 RECENT_JOBS = 50
-LEAST_PROGRESS = 0.2  # Before that, a job's time is mostly that of starting.
+LEAST_TIMED_WORK = 1  # rough seconds
 
 
 class Outlook(NamedTuple):
@@ -66,7 +66,9 @@ def _done_meanwhile(higher: list[Backlog], level: list[Backlog], work: float) ->
 
 def _pace() -> float | None:
     """The seconds that the site takes for one second of a job's rough length."""
-    recent = Job.objects.filter(progress__gte=LEAST_PROGRESS).order_by("-pk")[:RECENT_JOBS]
-    totals = recent.aggregate(spent=Sum("spent"), work=Sum(F("seconds") * F("progress")))
+    recent = Job.objects.filter(timed_share__gt=0).order_by("-pk")[:RECENT_JOBS]
+    totals = recent.aggregate(
+        spent=Sum("timed_seconds"), work=Sum(F("seconds") * F("timed_share"), default=0)
+    )
     workers = Unit.objects.filter(IS_READY, queue=Queue.ENGINE, available_at__gt=Now()).count()
-    return totals["spent"] / totals["work"] / max(1, workers) if totals["work"] else None
+    return totals["spent"] / totals["work"] / max(1, workers) if totals["work"] >= LEAST_TIMED_WORK else None

@@ -52,11 +52,14 @@ def release(unit: Unit) -> bool:
 
 
 @transaction.atomic
-def finish(unit: Unit, store: Store, seconds: float = 0) -> None:
+def finish(unit: Unit, store: Store, seconds: float | None = None) -> None:
     """Store the result, unless the unit has passed to another worker or its job has stopped."""
     if (job := locked(unit.job_id)) and _held(unit).delete()[0]:
         store()
-        Job.objects.filter(pk=job.pk).update(progress=F("progress") + unit.share, spent=F("spent") + seconds)
+        gains = {"progress": unit.share}
+        if seconds is not None:
+            gains |= {"timed_share": unit.share, "timed_seconds": seconds}
+        Job.objects.filter(pk=job.pk).update(**{field: F(field) + gain for field, gain in gains.items()})
         if not job.units.filter(stage=unit.stage).exists():
             Job.objects.filter(pk=job.pk).update(activity=WAITING)
             job.refresh_from_db(fields=["seconds"])  # The result may have told its length.

@@ -29,7 +29,8 @@ def run_next(queue: str) -> bool:
     try:
         with _lease_kept(unit), _time_limited():
             store = KINDS[unit.kind].work(unit.job_id, **unit.arguments)
-        scheduler.finish(unit, store, time.monotonic() - start)
+        is_typical = unit.share and unit.model in ("", *loaded)  # It neither fetched nor loaded a model.
+        scheduler.finish(unit, store, time.monotonic() - start if is_typical else None)
     except JobFailed as error:
         scheduler.fail(unit, str(error), error.needs_secret)
     except Exception:

@@ -88,7 +88,7 @@ def test_urgent_files_go_first_until_the_allowance_is_spent(client, may_hurry, s
 
 
 def test_the_page_gives_the_place_in_the_queue_and_the_time_left(client):
-    translated(client, ("first.txt", b"One"))
+    translated(client, *FILES * 3)
 
     page = client.get(upload(client, *FILES, ("c.txt", b"Six")).url).text
 

@@ -15,7 +15,7 @@ def test_a_job_waits_for_urgent_work_for_its_owners_shorter_jobs_and_for_a_fair_
         start((1, nothing), user="cy", seconds=10)
     assert outlooks(long.owner_id)[short.pk] == Outlook(1, None)
 
-    Job.objects.create(owner=long.owner, state="done", progress=1, seconds=4, spent=8)
+    Job.objects.create(owner=long.owner, state="done", timed_share=0.5, seconds=8, timed_seconds=8)
 
     assert outlooks(long.owner_id) == {
         short.pk: Outlook(1, 2 * (5 + 30 + 30)),
