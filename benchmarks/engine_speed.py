@@ -21,7 +21,7 @@ import sacrebleu
 import engine
 from engine.languages import find_language
 from engine.models.store import ModelStore
-from engine.models.tokenizer import Tokenizer
+from engine.models.tokenizer import END, WORD_START, Tokenizer, read_splitter
 
 Translate = Callable[[list[str]], list[str]]
 Result = TypeVar("Result")
@@ -29,6 +29,7 @@ CORES = os.cpu_count() or 1
 LATENCY_SENTENCES = 10
 MAX_TOKENS = 256
 SEEDED_TOKENS = 30
+SPLITTERS = ("source.spm", "spiece.model")
 HEADER = """| Beam | Engine | Tokens/s | One sentence, ms | Load, s | Peak MB | BLEU |
 |---|---|--:|--:|--:|--:|--:|"""
 
@@ -70,19 +71,21 @@ def verso(trial: Trial, precision: str | None) -> Translate:
 def ctranslate2(trial: Trial, precision: str, workers: int, batch: int) -> Translate:
     os.environ.pop("GOMP_SPINCOUNT", None)  # It is Verso's setting; peers keep their defaults.
     import ctranslate2
-    from transformers import AutoTokenizer
 
-    tokenizer = AutoTokenizer.from_pretrained(trial.folder)
+    splitter = read_splitter(next(filter(Path.exists, map(trial.folder.joinpath, SPLITTERS))))
+    # Marian's target-language token is no piece of the splitter's.
+    prompt = (
+        trial.prompt.split() if trial.prompt.startswith(">>") else splitter.encode(trial.prompt, out_type=str)
+    )
     threads = {"inter_threads": workers, "intra_threads": max(1, CORES // workers)}
     translator = ctranslate2.Translator(str(trial.converted), trial.device, compute_type=precision, **threads)
 
     def translate(texts: list[str]) -> list[str]:
-        pieces = [tokenizer.convert_ids_to_tokens(tokenizer.encode(trial.prompt + text)) for text in texts]
+        pieces = [[*prompt, *split, END] for split in splitter.encode(texts, out_type=str)]
         results = translator.translate_batch(
             pieces, beam_size=trial.beam, max_batch_size=batch, max_decoding_length=trial.max_tokens
         )
-        outputs = [tokenizer.convert_tokens_to_ids(result.hypotheses[0]) for result in results]
-        return tokenizer.batch_decode(outputs, skip_special_tokens=True)
+        return ["".join(result.hypotheses[0]).replace(WORD_START, " ").strip() for result in results]
 
     return translate
 
@@ -131,6 +134,8 @@ def timed(action: Callable[[], Result]) -> tuple[Result, float]:
 def measure(load: Callable[[Trial], Translate], trial: Trial, sentences: list[str]) -> Timing:
     translate, load_seconds = timed(partial(load, trial))
     latencies = [timed(partial(translate, [sentence]))[1] for sentence in sentences[:LATENCY_SENTENCES]]
+    if trial.device != "cpu":
+        translate(sentences)  # Each engine claims its GPU memory on first use, and Verso records its graphs.
     outputs, seconds = timed(partial(translate, sentences))
     megabytes = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
     return Timing(outputs, seconds, statistics.median(latencies), load_seconds, megabytes)

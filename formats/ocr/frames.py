@@ -52,7 +52,8 @@ class Frame:
         with _opened(self.file) as image:
             image.seek(self.number)
             image.load()
-            return _in_plain_colours(ImageOps.exif_transpose(image))
+            ImageOps.exif_transpose(image, in_place=True)
+            return _in_plain_colours(image)
 
     def plain_jpeg(self) -> bytes | None:
         """The file itself, if a PDF can hold it as it is."""

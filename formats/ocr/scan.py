@@ -19,6 +19,7 @@ from formats.pdf.layout.needs import Need
 from formats.pdf.layout.surface import difference
 
 RIM = 1.5  # points of paper round a rule or a figure
+BAND = 256  # rows
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,12 @@ class Scan:
         bare = self.without(marks, view)
         changed = (difference(bare, view) > 0).view(np.uint8) * np.uint8(255)
         to_view = multiply((columns / width, 0, 0, rows / height, 0, 0), invert(self.reading.view_to_picture))
-        bare, changed = (resampled(one, to_view, width, height) for one in (bare, changed))
-        return np.asarray(cv2.copyTo(bare, changed, original.copy()), np.uint8)
+        restored = original.copy()
+        for top in range(0, height, BAND):  # The original may be many times the size of the scan.
+            band, to_band = restored[top : top + BAND], multiply((1, 0, 0, 1, 0, top), to_view)
+            if (mask := resampled(changed, to_band, width, len(band))).any():
+                cv2.copyTo(resampled(bare, to_band, width, len(band)), mask, band)
+        return restored
 
     def patches(self, marks: Collection[Mark]) -> list[Box]:
         """The parts of the pixels that must cover the page, to hide these marks."""
