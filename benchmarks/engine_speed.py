@@ -12,7 +12,6 @@ from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar
 from unittest.mock import patch
 
 import click
@@ -24,7 +23,6 @@ from engine.models.store import ModelStore
 from engine.models.tokenizer import END, WORD_START, Tokenizer, read_splitter
 
 Translate = Callable[[list[str]], list[str]]
-Result = TypeVar("Result")
 CORES = os.cpu_count() or 1
 LATENCY_SENTENCES = 10
 MAX_TOKENS = 256
@@ -126,7 +124,7 @@ def contestants(device: str) -> dict[str, list[Callable[[Trial], Translate]]]:
     }
 
 
-def timed(action: Callable[[], Result]) -> tuple[Result, float]:
+def timed[Result](action: Callable[[], Result]) -> tuple[Result, float]:
     start = time.perf_counter()
     return action(), time.perf_counter() - start
 
@@ -165,7 +163,7 @@ def save_seeded(shape: Path, folder: Path) -> None:
     AutoTokenizer.from_pretrained(shape).save_pretrained(folder)
 
 
-def in_new_process(function: Callable[..., Result], *arguments: object) -> Result:
+def in_new_process[Result](function: Callable[..., Result], *arguments: object) -> Result:
     """So that each has its own thread pools, imports and peak memory."""
     with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()

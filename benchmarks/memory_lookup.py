@@ -52,7 +52,7 @@ def enlarged(pairs: list[Pair], size: int, direction: Direction) -> list[Pair]:
 
     made = dict(pairs[:size])
     while len(made) < size:
-        source, target = map(joined, random.choice(pairs), random.choice(pairs), direction)
+        source, target = map(joined, random.choice(pairs), random.choice(pairs), direction, strict=True)
         made.setdefault(source, target)
     return random.sample(list(made.items()), size)
 

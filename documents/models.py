@@ -22,11 +22,11 @@ from jobs.policy import Priority
 
 
 class BatchQuerySet(models.QuerySet["Batch"]):
-    def visible_to(self, user: User | AnonymousUser) -> "BatchQuerySet":
+    def visible_to(self, user: User | AnonymousUser) -> BatchQuerySet:
         """The one rule of access. Administrators are no exception."""
         return self.filter(owner=user) if isinstance(user, User) else self.none()
 
-    def with_summary(self) -> "BatchQuerySet":
+    def with_summary(self) -> BatchQuerySet:
         counts = {
             state: Count("documents", filter=Q(documents__job__state=state)) for state in Job.State.values
         }

@@ -6,15 +6,13 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar
 
 from engine.home import verso_home
 
 log = logging.getLogger(__name__)
-Value = TypeVar("Value")
 
 
-def cached(
+def cached[Value](
     subject: object,
     version: object,
     make: Callable[[], Value],

@@ -14,7 +14,7 @@ class Link(NamedTuple):
     target_end: int
     weight: float = 1.0
 
-    def moved(self, source: int = 0, target: int = 0) -> "Link":
+    def moved(self, source: int = 0, target: int = 0) -> Link:
         start, end, first, last, weight = self
         return Link(start + source, end + source, first + target, last + target, weight)
 

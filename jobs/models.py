@@ -86,7 +86,7 @@ class Line(models.Model):
 
 
 class UnitQuerySet(models.QuerySet["Unit"]):
-    def claimable(self) -> "UnitQuerySet":
+    def claimable(self) -> UnitQuerySet:
         """By the database's clock, which all workers share."""
         return self.filter(IS_READY, available_at__lte=Now())
 

@@ -16,7 +16,7 @@ class Glossary(Resource):
 
 
 class GlossaryEntryQuerySet(models.QuerySet["GlossaryEntry"]):
-    def in_force(self) -> "GlossaryEntryQuerySet":
+    def in_force(self) -> GlossaryEntryQuerySet:
         """The latest addition first, and each in the order of its file."""
         return self.filter(is_ready=True).order_by("-added", "id")
 

@@ -36,7 +36,7 @@ class Memory(Resource):
         return settings.VERSO_FILES / f"memory-{self.pk}"
 
     @property
-    def ready_shelves(self) -> list["Shelf"]:
+    def ready_shelves(self) -> list[Shelf]:
         return [shelf for shelf in self.shelves.all() if shelf.is_ready]  # so that they may be prefetched
 
     @property

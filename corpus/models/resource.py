@@ -2,7 +2,7 @@
 
 import json
 import uuid
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from django.contrib.auth.models import AnonymousUser
 from django.db import models
@@ -14,8 +14,6 @@ from accounts.models import User
 SHARE_WITH_EVERYONE = "corpus.share_with_everyone"
 NAME_LENGTH = 100
 
-Kind = TypeVar("Kind", bound="Resource")
-
 
 class ReadableJSON(json.JSONEncoder):
     """Escapes would double the size of Chinese text, and hide it from a search."""
@@ -25,7 +23,7 @@ class ReadableJSON(json.JSONEncoder):
         self.ensure_ascii = False
 
 
-class ResourceQuerySet(models.QuerySet[Kind]):
+class ResourceQuerySet[Kind: Resource](models.QuerySet[Kind]):
     def visible_to(self, user: User | AnonymousUser) -> Self:
         """The one rule for reading. Administrators are no exception."""
         return self.filter(Q(owner=user) | Q(is_shared=True)) if isinstance(user, User) else self.none()

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Container, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from typing import TypeVar
 
 from engine.backend.client import BackendFailed, ChatClient, RequestTooLarge
 from engine.backend.links import link_words
@@ -14,8 +13,6 @@ from engine.languages import find_language
 from engine.model import Link, Translation
 
 log = logging.getLogger(__name__)
-Item = TypeVar("Item")
-Answer = TypeVar("Answer")
 
 
 class BackendModel:
@@ -66,7 +63,9 @@ def _pair_words(client: ChatClient, translated: list[tuple[str, str]]) -> list[W
         return [None] * len(translated)
 
 
-def _ask_all(client: ChatClient, question: Question[Item, Answer], items: list[Item]) -> list[Answer | None]:
+def _ask_all[Item, Answer](
+    client: ChatClient, question: Question[Item, Answer], items: list[Item]
+) -> list[Answer | None]:
     size = client.backend.sentences_per_request
     batches = [items[start : start + size] for start in range(0, len(items), size)]
     if client.backend.parallel_requests == 1:  # Ctrl-C need not wait for a thread.
@@ -76,7 +75,9 @@ def _ask_all(client: ChatClient, question: Question[Item, Answer], items: list[I
         return [answer for answers in replies for answer in answers]
 
 
-def _ask(client: ChatClient, question: Question[Item, Answer], items: list[Item]) -> list[Answer | None]:
+def _ask[Item, Answer](
+    client: ChatClient, question: Question[Item, Answer], items: list[Item]
+) -> list[Answer | None]:
     """A batch that is too slow, cut off or miscounted is halved. One item gets a second try."""
     try:
         answers = _ask_once(client, question, items)
@@ -92,6 +93,8 @@ def _ask(client: ChatClient, question: Question[Item, Answer], items: list[Item]
     return _ask(client, question, items[:half]) + _ask(client, question, items[half:])
 
 
-def _ask_once(client: ChatClient, question: Question[Item, Answer], items: list[Item]) -> list[Answer] | None:
+def _ask_once[Item, Answer](
+    client: ChatClient, question: Question[Item, Answer], items: list[Item]
+) -> list[Answer] | None:
     reply = client.complete(*question.write(items))
     return None if reply is None else question.read(items, reply)

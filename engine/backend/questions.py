@@ -3,14 +3,12 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import regex
 
 from engine.languages import Language
 
-Item = TypeVar("Item", contravariant=True)
-Answer = TypeVar("Answer")
 WordPairs = list[tuple[str, str]]
 
 THINKING = regex.compile(r"^.*?</think>|^\s*<think>.*", regex.DOTALL)
@@ -21,7 +19,7 @@ MOST_GROWTH = 6
 SPARE_BYTES = 200
 
 
-class Question(Protocol[Item, Answer]):
+class Question[Item, Answer](Protocol):
     def write(self, items: Sequence[Item]) -> tuple[str, str]:
         """The instruction, and the text that it applies to."""
 
@@ -47,7 +45,7 @@ class Translate:
         if values is None or not all(isinstance(value, str) for value in values):
             return None
         texts = [regex.sub(" +", " ", UNWRITABLE.sub(" ", value)).strip() for value in values]
-        return texts if all(map(_is_plausible, items, texts)) else None
+        return texts if all(map(_is_plausible, items, texts, strict=False)) else None
 
 
 class PairWords:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
 
 import torch
 from torch import Tensor
@@ -17,8 +16,6 @@ Weights = dict[str, Tensor]
 Linear = Callable[[Tensor], Tensor]
 # From states and a count to each row's likeliest tokens: their log-probabilities and ids, as (rows, count).
 BestTokens = Callable[[Tensor, int], tuple[Tensor, Tensor]]
-Batch = TypeVar("Batch")
-Result = TypeVar("Result")
 
 GATHERED_AT_ONCE = 2**24  # numbers
 
@@ -126,5 +123,5 @@ class Kernels:
         """Held while these kernels are in use, for devices that serve one thread at a time."""
         return nullcontext()
 
-    def map(self, run: Callable[[Batch], Result], batches: list[Batch]) -> Iterable[Result]:
+    def map[Batch, Result](self, run: Callable[[Batch], Result], batches: list[Batch]) -> Iterable[Result]:
         return map(run, batches)

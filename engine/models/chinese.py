@@ -51,7 +51,7 @@ def chinese_script(text: str) -> Language:
     sample = "".join(filter(str.isalpha, text[:SAMPLE_LENGTH]))
 
     def changes(conversion: str) -> int:
-        return sum(map(str.__ne__, sample, _convert(sample, conversion)))
+        return sum(map(str.__ne__, sample, _convert(sample, conversion), strict=False))
 
     return LANGUAGES["zh-Hant" if changes("t2s") > changes("s2t") else "zh"]
 

@@ -71,7 +71,7 @@ def declares_other_languages(settings: dict[str, Any], source: Language, target:
 def find_fault_in_small_files(folder: Path) -> str | None:
     try:
         family = str(json.loads((folder / CONFIG_FILE).read_bytes())["model_type"])
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         return f"it has no readable {CONFIG_FILE}"
     if family not in TOKENIZER_FILES:
         return f"it is of type {family}, and Verso runs Marian (OPUS-MT), M2M100 and T5"

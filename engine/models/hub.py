@@ -40,7 +40,7 @@ def find_cached(name: str) -> Path | None:
     cached = Path(constants.HF_HUB_CACHE, "--".join(["models", *name.split("/")]))
     try:
         folder = cached / "snapshots" / (cached / "refs" / "main").read_text(encoding="ascii").strip()
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     # A download may have been cut off, or another program may have cached only some of the files.
     return folder if (folder / CONFIG_FILE).exists() and not find_fault(folder) else None

@@ -56,7 +56,7 @@ def entries_of_folders(folders: Mapping[str, Path]) -> list[Entry]:
 def _check_direction(name: str, folder: Path) -> None:
     try:
         settings = json.loads((folder / "tokenizer_config.json").read_bytes())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return
     for direction in match_directions(name):
         if declares_other_languages(settings, *map(LANGUAGES.__getitem__, direction)):

@@ -45,7 +45,7 @@ class Tokenized:
     def pieces(self) -> list[str]:
         return [self.text[start:end] for start, end in self.spans]
 
-    def part(self, start: int, end: int) -> "Tokenized":
+    def part(self, start: int, end: int) -> Tokenized:
         """It keeps the whole text, so its spans stay true."""
         return Tokenized(self.text, self.ids[start:end], lambda: self.spans[start:end])
 

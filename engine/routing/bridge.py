@@ -63,7 +63,7 @@ class BridgedModel:
     def align(self, pairs: Sequence[tuple[str, str]], source: str, target: str) -> list[tuple[Link, ...]]:
         middles = self._middles([sentence for sentence, _ in pairs], source, 4, range(len(pairs)))
         onward = [(middle.text, known) for middle, (_, known) in zip(middles, pairs, strict=True)]
-        return list(map(compose, middles, self._second.align(onward, self._through, target)))
+        return list(map(compose, middles, self._second.align(onward, self._through, target), strict=True))
 
     def _middles(
         self, sentences: Sequence[str], source: str, beam: int, align: Container[int]

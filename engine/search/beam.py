@@ -56,7 +56,7 @@ class Room:
     places: int
 
     @classmethod
-    def of(cls, task: Task, beam: int) -> "Room":
+    def of(cls, task: Task, beam: int) -> Room:
         lengths = [len(source) for source in task.sources]
         return cls(
             len(lengths), beam, max(lengths), max(task.limits), 1 + sum(lengths) + beam * sum(task.limits)

@@ -4,15 +4,12 @@ import gc
 import logging
 import math
 from collections.abc import Callable
-from typing import Generic, TypeVar
 
 import torch
 
 from engine.errors import EngineError
 
 log = logging.getLogger(__name__)
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 # CUDA, Triton and cuBLAS allocate for themselves too, and their failures are plain errors.
 SIGNS = ("out of memory", "CUBLAS_STATUS_ALLOC_FAILED")
@@ -23,7 +20,7 @@ def is_out_of_memory(error: BaseException) -> bool:
     return isinstance(error, torch.OutOfMemoryError) or any(sign in str(error) for sign in SIGNS)
 
 
-class Halving(Generic[Item, Result]):
+class Halving[Item, Result]:
     """Runs batches. Once one has not fitted, later ones of about its size are halved without trying."""
 
     def __init__(self, run: Callable[[list[Item]], list[Result]], size: Callable[[Item], int]) -> None:

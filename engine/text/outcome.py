@@ -34,7 +34,7 @@ class Outcome:
     source: str
     target: str
 
-    def with_links(self, links: tuple[Link, ...]) -> "Outcome":
+    def with_links(self, links: tuple[Link, ...]) -> Outcome:
         return replace(self, translation=replace(self.translation, links=links))
 
     @property

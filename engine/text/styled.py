@@ -33,7 +33,7 @@ class StyledText:
     def __getitem__(self, where: slice) -> Self:
         return type(self)(self.text[where], self.marks[where])
 
-    def __add__(self, other: "StyledText") -> Self:
+    def __add__(self, other: StyledText) -> Self:
         return type(self)(self.text + other.text, self.marks + other.marks)
 
     def style_at(self, place: int) -> int:
@@ -43,7 +43,7 @@ class StyledText:
         nearby = (*self.marks[place:], *reversed(self.marks[:place]))
         return next((mark for mark in nearby if isinstance(mark, int)), 0)
 
-    def edited(self, edits: Iterable["Edit"]) -> "StyledText":
+    def edited(self, edits: Iterable[Edit]) -> StyledText:
         """An edit that starts inside an earlier one follows it."""
         text, marks, done = "", list[Mark](), 0
         for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
@@ -52,7 +52,7 @@ class StyledText:
             done = max(done, end)
         return StyledText(text + self.text[done:], marks + self.marks[done:]) if text or done else self
 
-    def sub(self, pattern: regex.Pattern[str], new: str | Callable[[str], str]) -> "StyledText":
+    def sub(self, pattern: regex.Pattern[str], new: str | Callable[[str], str]) -> StyledText:
         """Each replacement takes the style of what it replaces. The pattern must match no object."""
         edits = [
             Edit(*old.span(), self.plain(new(old[0]) if callable(new) else new, self.style_at(old.start())))

@@ -6,13 +6,13 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from lxml import etree
 
 from formats.errors import DocumentRefused
 
-Element: TypeAlias = etree._Element
+type Element = etree._Element
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 DECLARATION = b'<?xml version="1.0" encoding="UTF-8"?>\n'
 CHUNK_BYTES = 1 << 16

@@ -80,7 +80,7 @@ def _date(element: Element) -> datetime | None:
     try:
         date = datetime.fromisoformat(stamp)
         return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
 
 

@@ -20,7 +20,7 @@ class Delimiter(str):
     tag: str
 
     @classmethod
-    def of(cls, markup: str, tag: str) -> "Delimiter":
+    def of(cls, markup: str, tag: str) -> Delimiter:
         delimiter = cls(markup)
         delimiter.tag = tag
         return delimiter

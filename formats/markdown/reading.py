@@ -77,7 +77,7 @@ class Reader:
         yield from self._inline(content, children, places)
         yield token(Kind.CLOSING, name, end, end)
 
-    def _locate(self, content: str, first_line: int, is_cell: bool) -> "Places | None":
+    def _locate(self, content: str, first_line: int, is_cell: bool) -> Places | None:
         places, position = Places(), 0
         for number, line in enumerate(content.split("\n"), first_line):
             start, end = self._line_starts[number : number + 2]
@@ -92,7 +92,7 @@ class Reader:
             position += len(line) + 1
         return places
 
-    def _inline(self, content: str, children: list[Token], places: "Places") -> Iterator[Node]:
+    def _inline(self, content: str, children: list[Token], places: Places) -> Iterator[Node]:
         end = 0
         for child in children:
             start, end = _span(child, content, end)

@@ -29,7 +29,7 @@ def find_edges(bare: Pixels, view: Box, scale: float) -> Any:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(edges)
     kept = stats[:, 2:4].max(axis=1) > LARGEST_SPECK * scale + 2
     kept[0] = False
-    return kept[labels].view(np.uint8)
+    return kept.take(np.asarray(labels, np.int32)).view(np.uint8)
 
 
 def find_rules(bare: Pixels, scale: float) -> list[Shape]:

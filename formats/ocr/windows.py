@@ -20,7 +20,7 @@ class Window(NamedTuple):
     height: int
 
     @classmethod
-    def around(cls, box: Box, angle: float) -> "Window":
+    def around(cls, box: Box, angle: float) -> Window:
         x, y = math.floor(box.x0), math.floor(box.y0)
         return cls(angle, x, y, max(1, math.ceil(box.x1) - x), max(1, math.ceil(box.y1) - y))
 

@@ -13,7 +13,7 @@ def top_level_names(file: IO[bytes]) -> set[str]:
     try:
         entries = list(ENTRY.iter_unpack(_read_directory(file)))
         waiting, seen = [entries[0][4]], set()
-    except (struct.error, IndexError):
+    except struct.error, IndexError:
         return set()
     while waiting:
         if (index := waiting.pop()) < len(entries) and index not in seen:

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Container, Sequence
 from functools import lru_cache
-from typing import TypeAlias
 
 from lxml import etree
 
-Element: TypeAlias = etree._Element
+type Element = etree._Element
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -50,7 +49,7 @@ def number(element: Element | None, name: str, default: int = 0) -> int:
     value = "" if element is None else element.get(name, "")
     try:
         return round(float(value[:-1]) * 1000) if value.endswith("%") else int(value)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return default
 
 

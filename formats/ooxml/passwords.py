@@ -41,7 +41,7 @@ def decrypt(source: Source) -> tuple[bytes, str] | None:
                 except InvalidKeyError as fault:
                     raise damaged("its password is right, but its content is unreadable") from fault
                 return content.getvalue(), password
-        except (DocumentRefused, MemoryError):
+        except DocumentRefused, MemoryError:
             raise
         except Exception as fault:  # The library lets any error out of its parsers.
             raise DocumentRefused(UNKNOWN_LOCK) from fault

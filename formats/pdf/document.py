@@ -45,7 +45,7 @@ class Document:
     identity: tuple[int, ...]  # the same for as long as the file is
     source: Source
     readings: dict[str, Any]  # by page: the source's, and what OCR has read since
-    frames: Sequence["Frame"] = ()  # A picture's pages are blank, and these are their pixels.
+    frames: Sequence[Frame] = ()  # A picture's pages are blank, and these are their pixels.
 
     def view(self, index: int) -> tuple[Matrix, Box]:
         """From a page's own coordinates to the view, and the view's bounds."""
@@ -84,7 +84,7 @@ def open_document(source: Source) -> AbstractContextManager[Document]:
 
 
 @contextmanager
-def open_frames(frames: Sequence["Frame"], source: Source) -> Iterator[Document]:
+def open_frames(frames: Sequence[Frame], source: Source) -> Iterator[Document]:
     with pikepdf.new() as objects:
         for frame in frames:
             objects.add_blank_page(page_size=frame.points)

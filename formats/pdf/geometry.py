@@ -47,12 +47,12 @@ class Box(NamedTuple):
     y1: float
 
     @classmethod
-    def around(cls, boxes: Iterable["Box"]) -> "Box":
+    def around(cls, boxes: Iterable[Box]) -> Box:
         x0, y0, x1, y1 = zip(*boxes, strict=True)
         return cls(min(x0), min(y0), max(x1), max(y1))
 
     @classmethod
-    def of_points(cls, points: Iterable[tuple[float, float]], matrix: Matrix) -> "Box":
+    def of_points(cls, points: Iterable[tuple[float, float]], matrix: Matrix) -> Box:
         a, b, c, d, e, f = matrix
         xs, ys = zip(*((x * a + y * c + e, x * b + y * d + f) for x, y in points), strict=True)
         return cls(min(xs), min(ys), max(xs), max(ys))
@@ -73,22 +73,22 @@ class Box(NamedTuple):
     def middle(self) -> float:
         return (self.y0 + self.y1) / 2
 
-    def through(self, matrix: Matrix) -> "Box":
+    def through(self, matrix: Matrix) -> Box:
         x0, y0, x1, y1 = self
         return Box.of_points([(x0, y0), (x1, y0), (x0, y1), (x1, y1)], matrix)
 
-    def grown(self, across: float, down: float) -> "Box":
+    def grown(self, across: float, down: float) -> Box:
         return Box(self.x0 - across, self.y0 - down, self.x1 + across, self.y1 + down)
 
-    def clipped(self, other: "Box") -> "Box":
-        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+    def clipped(self, other: Box) -> Box:
+        return Box(*map(max, self[:2], other[:2], strict=True), *map(min, self[2:], other[2:], strict=True))
 
-    def shared_width(self, other: "Box") -> float:
+    def shared_width(self, other: Box) -> float:
         """Negative where there is a gap."""
         return min(self.x1, other.x1) - max(self.x0, other.x0)
 
-    def shared_height(self, other: "Box") -> float:
+    def shared_height(self, other: Box) -> float:
         return min(self.y1, other.y1) - max(self.y0, other.y0)
 
-    def meets(self, other: "Box") -> bool:
+    def meets(self, other: Box) -> bool:
         return self.shared_width(other) > 0 and self.shared_height(other) > 0

@@ -17,7 +17,7 @@ def listed(value: Any) -> list[Any]:
 def numbers(value: Any) -> list[float]:
     try:
         return [float(number) for number in listed(value)]
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return []
 
 

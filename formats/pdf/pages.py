@@ -37,7 +37,7 @@ MOST_WAITING = 12  # pages that are held back while OCR reads one before them
 @dataclass
 class Draft:
     page: Page
-    sheet: "Sheet | None" = None
+    sheet: Sheet | None = None
     unread: bool = False
     refusal: str = ""
 
@@ -91,7 +91,7 @@ class Pages:
         """Take the run of scans that `waiting` starts with, or as far as one that is refused."""
         from formats.ocr.reading.reader import read_all
 
-        def pictures() -> Iterator["Picture"]:
+        def pictures() -> Iterator[Picture]:
             language = self._document.source.language
             yield from [one.sheet.to_read(language) for one in waiting if one.sheet and one.unread]
             while len(waiting) < MOST_WAITING and (draft := next(ahead, None)):

@@ -71,9 +71,7 @@ class Label:
     quote: str
 
     @classmethod
-    def of(
-        cls, attribute: Attribute, escape: Callable[[str], str] = escape_value, quote: str = '"'
-    ) -> "Label":
+    def of(cls, attribute: Attribute, escape: Callable[[str], str] = escape_value, quote: str = '"') -> Label:
         leaves = split_placeholders(" ".join(attribute.value.split()), PLACEHOLDER, escape)
         return cls(attribute, Inline(leaves), escape, quote)
 

@@ -43,21 +43,21 @@ class Node:
     inner_end: int
     end: int
     value: str = ""  # a text's characters
-    children: Sequence["Node"] = ()
-    parent: "Node | None" = None
+    children: Sequence[Node] = ()
+    parent: Node | None = None
     height: int = 0
     role: Role = Role.TEXT
     kept: bool = False  # whether its own text stays as it is
     has_text: bool = False
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator[Node]:
         """Itself and the elements in it, in the order of the text."""
         waiting = [self]
         while waiting:
             yield (node := waiting.pop())
             waiting += [child for child in reversed(node.children) if child.kind is not Kind.TEXT]
 
-    def ancestors(self) -> Iterator["Node"]:
+    def ancestors(self) -> Iterator[Node]:
         node = self
         while node.parent:
             yield (node := node.parent)

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from engine.kernels.cpu import loops, threads
-from engine.kernels.reference import Batch, BestTokens, Kernels, Norm, Result, Sight, Weights
+from engine.kernels.reference import BestTokens, Kernels, Norm, Sight, Weights
 from engine.models.architecture import StackShape
 
 # The logits of a slice stay in the processor's cache. Those of a whole vocabulary do not.
@@ -78,7 +78,7 @@ class CpuKernels(Kernels):
             _own.bytes = torch.from_numpy(np.empty(size, np.uint8))  # NumPy asks for huge pages.
         return _own.bytes[:size].view(self.memory_dtype).view(shape)
 
-    def map(self, run: Callable[[Batch], Result], batches: list[Batch]) -> Iterable[Result]:
+    def map[Batch, Result](self, run: Callable[[Batch], Result], batches: list[Batch]) -> Iterable[Result]:
         if len(batches) == 1 or self.workers == 1:
             return map(run, batches)
         return threads.pool(self.workers).map(run, batches)

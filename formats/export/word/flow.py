@@ -137,7 +137,7 @@ class Flow:
             self.carrier()
         return "".join(map(str, self.items))
 
-    def _fresh(self, box: Box, snug: bool = False) -> "Flow":
+    def _fresh(self, box: Box, snug: bool = False) -> Flow:
         flow = Flow(self.writer, Room(box.x0, box.x1, self.room.held, snug), box.y0, self._style)
         flow._in_cell, flow.owed = True, self.owed * snug
         return flow

@@ -27,7 +27,7 @@ KINDS = {
 class Story(Part):
     """A part that holds XML. python-docx's own look-ups search every picture and link for each new one."""
 
-    def __init__(self, name: str, content_type: str, package: "Package") -> None:
+    def __init__(self, name: str, content_type: str, package: Package) -> None:
         super().__init__(PackURI(f"/word/{name}.xml"), content_type)
         self._owner = package
         self._ids: dict[Part | str, str] = {}

@@ -36,7 +36,7 @@ class Grid:
         ours, theirs = ([x - one.xs[0] for x in one.xs] for one in (self.table, table))
         return len(ours) == len(theirs) and all(abs(a - b) < 3 for a, b in zip(ours, theirs, strict=True))
 
-    def extend(self, other: "Grid") -> None:
+    def extend(self, other: Grid) -> None:
         rows = self.table.header_rows or 1
         ours, theirs = (
             [(cell.rows, [text.text for text in cell.texts]) for cell in grid.table.cells if cell.row < rows]

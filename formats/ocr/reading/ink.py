@@ -49,7 +49,7 @@ def stretches(flags: Any) -> NDArray[np.intp]:
 
 def find_ink(pixels: Pixels) -> Ink:
     contrast = _contrast(pixels)
-    faint = (contrast > max(FAINTEST, contrast[MARGIN:-MARGIN].max() // 4)).astype(np.uint8)
+    faint = (contrast > max(FAINTEST, int(contrast[MARGIN:-MARGIN].max()) // 4)).astype(np.uint8)
     upright = cv2.morphologyEx(faint, cv2.MORPH_OPEN, np.ones((HEIGHT + MARGIN + 1, 1), np.uint8))
     level = cv2.morphologyEx(faint, cv2.MORPH_OPEN, np.ones((1, 3 * HEIGHT // 2 + 1), np.uint8))
     level[MARGIN + HEIGHT // 6 : MARGIN + 3 * HEIGHT // 4] = 0  # Arabic and Hindi letters join up there.

@@ -73,7 +73,7 @@ def _product(
     scales = np.maximum(abs(weights).max(axis=0), 1e-12) / LARGEST_WEIGHT
     arrays = [np.round(weights / scales).astype(np.int8), scales, bias.ravel()]
     names = [f"{output}.{part}" for part in ("weights", "scales", "bias")]
-    graph.initializer.extend(map(numpy_helper.from_array, arrays, names))
+    graph.initializer.extend(map(numpy_helper.from_array, arrays, names, strict=True))
     return helper.make_node(
         "DynamicQuantizeMatMul", [source, *names[:2], "", names[2]], [output], domain=CONTRIB
     )

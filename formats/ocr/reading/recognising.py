@@ -56,7 +56,9 @@ class Recogniser:
         if sibling := languages.sibling_in([guess.text for guess in guesses], language):
             languages.require_pack(sibling)
             guesses = self._tesseract(strips, sibling)
-        return list(self.workers.map(partial(self._checked, language), map(Read, cores, strips, guesses)))
+        return list(
+            self.workers.map(partial(self._checked, language), map(Read, cores, strips, guesses, strict=True))
+        )
 
     def _checked(self, language: str, first: Read) -> Read:
         """RapidOCR is better at numbers, at Latin letters and at lines that run another way."""

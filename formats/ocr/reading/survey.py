@@ -62,6 +62,6 @@ def _glance(picture: Picture, sample: Sequence[Core], angle: float) -> Glance:
     if not strips:
         return Glance(0, angle, "")
     guesses = [rapid.recognise_if_upright(strip) for strip in strips]
-    columns = sum(map(is_column, strips, guesses))
+    columns = sum(map(is_column, strips, guesses, strict=True))
     level = angle - 90 * (2 * columns > len(strips))
     return Glance(fmean(guess.score for guess in guesses), level, " ".join(guess.text for guess in guesses))

@@ -62,7 +62,7 @@ def recognise(strips: Sequence[Strip], packs: str, mode: int = LINE) -> list[Gue
             pieces[int(page) - 1].append(
                 Token(text.strip(), start + inset, end - inset, float(confidence) / 100)
             )
-    lines = map(_whole_words, pieces, texts.split("\f") + [""] * len(strips))
+    lines = map(_whole_words, pieces, texts.split("\f") + [""] * len(strips), strict=False)
     return [Guess(tokens, _score(strip, tokens)) for strip, tokens in zip(strips, lines, strict=True)]
 
 

@@ -6,11 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import accumulate
-from typing import Generic, NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self
 
 LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
 CORNER = re.compile(r"(?:(\$?)([A-Za-z]{1,3}))?(?:(\$?)([0-9]{1,7}))?")
-Item = TypeVar("Item")
 
 
 class Area(NamedTuple):
@@ -80,7 +79,7 @@ def enclose(areas: Iterable[Area]) -> Area:
     return Area(sheets[0], min(tops), min(lefts), max(bottoms), max(rights))
 
 
-class _Strip(Generic[Item]):
+class _Strip[Item]:
     """The items that span the same columns, from the top down."""
 
     def __init__(self, entries: list[tuple[int, int, Item]]) -> None:
@@ -95,7 +94,7 @@ class _Strip(Generic[Item]):
                 yield self._entries[index][2]
 
 
-class Grid(Generic[Item]):
+class Grid[Item]:
     """Items that each stand on an area."""
 
     def __init__(self, items: Iterable[tuple[Area, Item]]) -> None:

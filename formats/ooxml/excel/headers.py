@@ -17,7 +17,7 @@ LONGEST = 255
 
 
 class Section:
-    def __init__(self, element: Element, siblings: list["Section"], pieces: list[str]) -> None:
+    def __init__(self, element: Element, siblings: list[Section], pieces: list[str]) -> None:
         self._element, self._siblings, self.coded = element, siblings, "".join(pieces)
         shown = [
             index for index, piece in enumerate(pieces) if not _is_code(piece) or piece.startswith(FIELDS)

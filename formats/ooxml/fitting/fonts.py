@@ -43,6 +43,6 @@ def find_widths(family: str, bold: bool) -> Widths:
             ["fc-match", "-f", "%{file}", pattern], capture_output=True, text=True, timeout=30
         )
         blob = uharfbuzz.Blob.from_file_path(found.stdout)
-    except (OSError, subprocess.TimeoutExpired, uharfbuzz.HarfBuzzError):
+    except OSError, subprocess.TimeoutExpired, uharfbuzz.HarfBuzzError:
         return Widths(None)
     return Widths(uharfbuzz.Font(uharfbuzz.Face(blob)))

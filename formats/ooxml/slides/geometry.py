@@ -24,7 +24,7 @@ class Box(NamedTuple):
     def inset(self, left: float, top: float, right: float, bottom: float) -> Self:
         return type(self)(self.left + left, self.top + top, self.right - right, self.bottom - bottom)
 
-    def overlaps(self, other: "Box") -> bool:
+    def overlaps(self, other: Box) -> bool:
         across = min(self.right, other.right) - max(self.left, other.left)
         return across > TOUCH and min(self.bottom, other.bottom) - max(self.top, other.top) > TOUCH
 

@@ -114,7 +114,7 @@ def _find_room(shape: Shape, original: Shape, page: Box, neighbours: list[Box]) 
     area, (across, down) = shape.text_area, shape.anchors
     may_grow = _may_grow(shape)
     limit = page if may_grow else area
-    bounds = Box(*map(min, limit[:2], area[:2]), *map(max, limit[2:], area[2:]))
+    bounds = Box(*map(min, limit[:2], area[:2], strict=True), *map(max, limit[2:], area[2:], strict=True))
     ink = area.with_width(original.ink.width, across).with_height(original.ink.height, down)
     unbroken = shape.extent(inf).width / SAFETY + TOLERANCE
     width = free_width(ink, across, bounds, neighbours)

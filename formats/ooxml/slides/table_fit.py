@@ -46,7 +46,7 @@ class Row:
         needs = ((cell.extent(shrink).height + cell.margins) / cell.rows for cell in self.cells)
         return max([self.least_height, *needs])
 
-    def has_grown(self, original: "Row") -> bool:
+    def has_grown(self, original: Row) -> bool:
         return self.height(UNCHANGED) > original.height(UNCHANGED) + TOLERANCE
 
 

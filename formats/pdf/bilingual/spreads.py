@@ -84,7 +84,7 @@ def _nesting(page: pikepdf.Object) -> tuple[int, int]:
     """The least and the last depth of saved states: not every page restores as often as it saves."""
     try:
         steps = [1 if str(one.operator) == "q" else -1 for one in pikepdf.parse_content_stream(page, "q Q")]
-    except (pikepdf.PdfError, TypeError):
+    except pikepdf.PdfError, TypeError:
         steps = []
     depths = [0, *accumulate(steps)]
     return min(depths), depths[-1]

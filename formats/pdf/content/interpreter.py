@@ -56,7 +56,7 @@ class Interpreter:
                 continue
             try:
                 self._execute(index, name, instruction)
-            except (ValueError, TypeError, IndexError, AttributeError):
+            except ValueError, TypeError, IndexError, AttributeError:
                 continue  # Viewers pass over an operator with the wrong operands too.
 
     def _execute(self, index: int, name: str, instruction: Any) -> None:

@@ -38,15 +38,15 @@ class Canvas:
     owner: pikepdf.Object
     resources: Any
     instructions: list[Any]
-    strings: dict[int, list["Glyph | float"]] = field(default_factory=dict)  # by instruction, as below
-    forms: dict[int, "Canvas"] = field(default_factory=dict)
-    replaced_text: dict[int, list["Glyph"]] = field(default_factory=dict)  # under an /ActualText
-    shapes: dict[int, "Shape"] = field(default_factory=dict)
-    pictures: dict[int, "Picture"] = field(default_factory=dict)
+    strings: dict[int, list[Glyph | float]] = field(default_factory=dict)  # by instruction, as below
+    forms: dict[int, Canvas] = field(default_factory=dict)
+    replaced_text: dict[int, list[Glyph]] = field(default_factory=dict)  # under an /ActualText
+    shapes: dict[int, Shape] = field(default_factory=dict)
+    pictures: dict[int, Picture] = field(default_factory=dict)
     outlines: int = 0  # filled paths with as many curves and corners as a letter has
 
     @classmethod
-    def of(cls, owner: pikepdf.Object, borrowed: Any) -> "Canvas":
+    def of(cls, owner: pikepdf.Object, borrowed: Any) -> Canvas:
         """It uses the `borrowed` resources if it has none."""
         return cls(owner, owner.get("/Resources", borrowed), pikepdf.parse_content_stream(owner))
 
@@ -70,10 +70,10 @@ class Glyph:
     order: int
     underlined: bool = False
     struck: bool = False
-    shading: tuple["Shape", ...] = ()  # the patch of colour behind its word, and any frame round that
+    shading: tuple[Shape, ...] = ()  # the patch of colour behind its word, and any frame round that
     vertical: bool = False  # It stands upright in a column.
     annotations: tuple[int, ...] = ()  # the links and highlights over it, as indexes into the page's list
-    twins: tuple["Glyph", ...] = ()  # copies beneath it, for a shadow or to look bold
+    twins: tuple[Glyph, ...] = ()  # copies beneath it, for a shadow or to look bold
 
     @property
     def box(self) -> Box:

@@ -30,7 +30,7 @@ class FontUse:
     wordless: frozenset[Font]  # Publishers' symbol fonts claim that = is Z, but never spell a word.
 
     @classmethod
-    def of(cls, glyphs: list[Glyph]) -> "FontUse":
+    def of(cls, glyphs: list[Glyph]) -> FontUse:
         fonts = [glyph.font for glyph in glyphs if glyph.text.isalpha() and not glyph.font.traits.maths]
         east_asian = UNSPACED.search("".join(glyph.text for glyph in glyphs))
         code = frozenset(

@@ -40,7 +40,7 @@ class Style:
     anchors: tuple[Anchor, ...] = ()
 
     @property
-    def undecorated(self) -> "Style":
+    def undecorated(self) -> Style:
         """Without what would show on a space."""
         return Style(self.family, self.bold, self.italic, self.colour, self.opacity, self.scale)
 
@@ -215,5 +215,5 @@ class Page:
     paragraphs: list[Paragraph]  # in reading order, with those that have no words
     leaders: list[Glyph]  # dots that lead the eye, and give way to longer text
     replaced: dict[Glyph, Glyph]  # those painted over, each with one of the text that took its place
-    scan: "Scan | None" = None  # if OCR read it
+    scan: Scan | None = None  # if OCR read it
     fault: str = ""  # why it has no paragraphs, if it could not be read

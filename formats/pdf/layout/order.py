@@ -77,7 +77,7 @@ class Block:
     doubtful: list[str]
 
     @classmethod
-    def of(cls, page: Page, index: int) -> "Block":
+    def of(cls, page: Page, index: int) -> Block:
         paragraph = page.paragraphs[index]
         size, box, lines, style = paragraph.size, paragraph.box, paragraph.lines, paragraph.style
         column = _column(paragraph, page)

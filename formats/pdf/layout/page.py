@@ -36,7 +36,7 @@ def read_page(document: Document, index: int) -> Page:
     return finish_page(document, page, sheet) if sheet else page
 
 
-def start_page(document: Document, index: int) -> tuple[Page, "Sheet | None"]:
+def start_page(document: Document, index: int) -> tuple[Page, Sheet | None]:
     """The page as its operators give it, and its pixels if it needs OCR."""
     page = _typed_page(document, index)
     if not (need := Need.SCAN if document.frames else need_of(page, document.source.pictures)):
@@ -46,7 +46,7 @@ def start_page(document: Document, index: int) -> tuple[Page, "Sheet | None"]:
     return page, sheet_of(document, page, need)
 
 
-def finish_page(document: Document, page: Page, sheet: "Sheet") -> Page:
+def finish_page(document: Document, page: Page, sheet: Sheet) -> Page:
     from formats.ocr.page import scanned_page
     from formats.ocr.reading.model import Reading
 

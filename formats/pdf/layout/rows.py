@@ -2,13 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Generic, TypeVar
 
-T = TypeVar("T")
 BAND = 8  # points
 
 
-class Rows(Generic[T]):
+class Rows[T]:
     def __init__(self, entries: Iterable[tuple[float, T]] = ()) -> None:
         self._bands: dict[int, list[tuple[float, T]]] = defaultdict(list)
         for y, item in entries:

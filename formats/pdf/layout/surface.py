@@ -39,7 +39,7 @@ class Surface:
         edges, lettering = steepness(bare) > EDGE_CONTRAST, difference(whole, bare) > 1
         return cls(edges.view(np.uint8) | lettering.view(np.uint8) * np.uint8(LETTERING), scale)
 
-    def take(self, other: "Surface", angle: float, box: Box) -> None:
+    def take(self, other: Surface, angle: float, box: Box) -> None:
         """Within the box, have the other's edges."""
         self.clear(angle, box, ART)
         own = self._cells[index := self._index(angle, box)]

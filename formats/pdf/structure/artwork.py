@@ -85,7 +85,7 @@ class Artwork:
         """`line` has no width or no height."""
         upright = line.height > line.width
         window = (self._uprights if upright else self._levels)[self._window(_across(line, 2))]
-        return bool(window.size) and window.any(axis=int(upright)).mean() > 0.6
+        return bool(window.size and window.any(axis=int(upright)).mean() > 0.6)
 
     def stroke(self, line: Box) -> Stroke | None:
         """The rule along it. The side of a tint is none."""

@@ -1,14 +1,12 @@
 """How the things on a page lie to one another."""
 
 from collections.abc import Callable, Iterable
-from typing import TypeVar
 
 import regex
 
 from formats.pdf.geometry import Box
 from formats.pdf.structure.model import Node, Text
 
-T = TypeVar("T")
 PROSE_WIDTH = 12  # ems
 CAPTION = regex.compile(
     r"(fig(ure|ura)?|table(au)?|tab(elle|la|ela|ella)?|abb(ildung)?|chart|exhibit|example|listing|рис(унок)?|таблица)"
@@ -53,7 +51,7 @@ def are_level(one: Node, other: Node) -> bool:
     return min(abs(a.y0 - b.y0), abs(a.middle - b.middle), abs(a.y1 - b.y1)) < slack
 
 
-def apart(nodes: Iterable[T], extent: Callable[[T], tuple[float, float]]) -> list[list[T]]:
+def apart[T](nodes: Iterable[T], extent: Callable[[T], tuple[float, float]]) -> list[list[T]]:
     """The groups between which a straight line could be drawn."""
     groups: list[list[T]] = []
     reached = float("-inf")

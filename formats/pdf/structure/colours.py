@@ -29,7 +29,7 @@ class Colours(dict[Colour, str]):
     def __missing__(self, colour: Colour) -> str:
         try:
             self[colour] = self._convert(colour)
-        except (KeyError, mupdf.FzErrorBase):  # a pattern, or a broken colour space
+        except KeyError, mupdf.FzErrorBase:  # a pattern, or a broken colour space
             self[colour] = BLACK
         return self[colour]
 

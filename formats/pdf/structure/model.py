@@ -37,7 +37,7 @@ class Run(NamedTuple):
     font: Font
     link: str | int | None = None  # an address, or the index of a page
     image: Image | None = None  # a formula that cannot be typed; `text` is what is known of it
-    note: "Text | None" = None  # the footnote whose mark this is
+    note: Text | None = None  # the footnote whose mark this is
     is_page_number: bool = False
 
 
@@ -59,9 +59,7 @@ class Text:
     vertical: bool = False
     right_to_left: bool = False  # in the source
     leader: bool = False  # Dots follow it.
-    rest: list["Text"] = field(
-        default_factory=list
-    )  # the later parts; their runs follow with nothing between
+    rest: list[Text] = field(default_factory=list)  # the later parts; their runs follow with nothing between
     continues: bool = False  # It is in the `rest` of another.
 
     @property
@@ -100,7 +98,7 @@ class Cell:
     column: int
     rows: int = 1
     columns: int = 1
-    content: list["Node"] = field(default_factory=list)
+    content: list[Node] = field(default_factory=list)
     fill: str = ""
     borders: dict[str, Stroke] = field(default_factory=dict)  # by side: top, left, bottom, right
 
@@ -128,7 +126,7 @@ class Columns:
     """Things side by side, from the left."""
 
     box: Box
-    columns: list[list["Node"]]
+    columns: list[list[Node]]
     right_to_left: bool = False  # the order in which they are read
 
 

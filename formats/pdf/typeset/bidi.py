@@ -3,9 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import TypeVar
 
-T = TypeVar("T")
 RIGHT_TO_LEFT_LANGUAGES = {"ar", "fa", "he"}
 CLASSES = {"L": "L", "R": "R", "AL": "R", "EN": "D", "AN": "D", "ES": "s", "CS": "s", "ET": "t", "NSM": "m"}
 BRACKETS = {")": "(", "]": "[", "}": "{"}
@@ -34,7 +32,7 @@ def embedding_levels(text: str, right_to_left: bool) -> list[int]:
     return [levels[kind] for kind in re.sub(r"[^LRD]+", resolve_neutrals, kinds)[1:-1]]
 
 
-def in_visual_order(runs: Sequence[T], levels: Sequence[int]) -> list[T]:
+def in_visual_order[T](runs: Sequence[T], levels: Sequence[int]) -> list[T]:
     ordered = list(zip(runs, levels, strict=True))
     for level in range(max(levels, default=0), 0, -1):
         for stretch in re.finditer("1+", "".join(str(int(found >= level)) for _, found in ordered)):

@@ -67,7 +67,7 @@ class SetParagraph:
     def size(self) -> float:
         return self.setting.paragraph.size * self.scale
 
-    def moved(self, down: float) -> "SetParagraph":
+    def moved(self, down: float) -> SetParagraph:
         lines = [replace(line, baseline=line.baseline + down) for line in self.lines]
         return replace(self, lines=lines, top=self.top + down, bottom=self.bottom + down)
 

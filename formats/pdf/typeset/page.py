@@ -29,7 +29,7 @@ class Part:
 
     paragraph: Paragraph
     text: Text
-    following: "Part | None" = None
+    following: Part | None = None
 
 
 @dataclass(frozen=True)

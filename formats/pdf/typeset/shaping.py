@@ -54,7 +54,7 @@ class Text:
         self.right_to_left = language in RIGHT_TO_LEFT_LANGUAGES
 
     @classmethod
-    def of(cls, pieces: list[Piece], language: str, size: float, vertical: bool = False) -> "Text":
+    def of(cls, pieces: list[Piece], language: str, size: float, vertical: bool = False) -> Text:
         characters: list[Character] = []
         for piece in pieces:
             if isinstance(piece, Inline):
@@ -64,7 +64,7 @@ class Text:
                 characters.append(_character(Letters(letter, piece.style), characters[-1:], language))
         return cls(_with_bare_edges(characters), language, size, vertical and language in CJK_FACES)
 
-    def cut(self, start: int, end: int | None = None) -> "Text":
+    def cut(self, start: int, end: int | None = None) -> Text:
         return Text(self.characters[start:end], self.language, self.size, self.vertical)
 
     @cached_property

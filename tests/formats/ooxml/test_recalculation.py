@@ -116,7 +116,7 @@ def outcomes(tmp_path_factory: pytest.TempPathFactory) -> dict[str, Outcome]:
         build(source := folder / f"source{index}.xlsx", formula)
         paths += [source, translate(source, by_dictionary(GERMAN)).rename(folder / f"result{index}.xlsx")]
     shown = list(map(cells, recalculate(paths, folder / "recalculated")))
-    return dict(zip(CASES, map(Outcome, shown[::2], shown[1::2]), strict=True))
+    return dict(zip(CASES, map(Outcome, shown[::2], shown[1::2], strict=True), strict=True))
 
 
 @pytest.mark.parametrize("formula", CASES)

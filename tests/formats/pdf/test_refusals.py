@@ -1,4 +1,3 @@
-import textwrap
 from pathlib import Path
 
 import pikepdf
@@ -10,7 +9,7 @@ from formats import pdf
 from formats.base import Passage, Source
 from formats.errors import DocumentRefused
 from formats.limits import Limits
-from tests.formats.pdf.files import PROSE, copied, drawn_pdf, lines_at, text_at, translate
+from tests.formats.pdf.files import copied, drawn_pdf, text_at, translate
 
 WORDS = text_at(72, 700, "Good morning.")
 

@@ -30,7 +30,7 @@ WHOLE = Wildcards()
 
 
 class Handler(Protocol):
-    def __call__(self, reader: "Reader", arguments: tuple[Node, ...], /) -> Flow: ...
+    def __call__(self, reader: Reader, arguments: tuple[Node, ...], /) -> Flow: ...
 
 
 class Analysis:
@@ -59,7 +59,7 @@ class Reader:
         tokens = tokenise(self.rule.formula)
         try:
             return self.flow(parse(tokens))
-        except (Unreadable, RecursionError):
+        except Unreadable, RecursionError:
             self.spell(self.union(token for token in tokens if token.kind != "operator"))
             return COMPUTED
 

@@ -34,7 +34,7 @@ ENDS = ("", ",", ";", ")", "}")
 class Node(NamedTuple):
     kind: str  # a group of TOKEN, or "compare", "join", "arithmetic", "range" or "list"
     text: str = ""
-    parts: tuple["Node", ...] = ()
+    parts: tuple[Node, ...] = ()
     sheet: str | None = None
     position: int = 0  # of a string, among the formula's strings
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from formats.ooxml.excel.areas import IN_PLACE, Area, Spread
 from formats.ooxml.markup import Element
@@ -34,13 +34,13 @@ class Rule:
     elements: list[Element]
     areas: list[Area] = field(default_factory=list)  # the cells that show its result
     spread: Spread = IN_PLACE
-    result: "Flow" = frozenset()
+    result: Flow = frozenset()
     # The strings that follow a translation, by position. Each is cut up, with its words at the odd indexes.
     phrases: dict[int, list[str]] = field(default_factory=dict)
 
 
-Origin: TypeAlias = Area | Literal | Computed | Rule
-Flow: TypeAlias = frozenset[Origin]  # everywhere that a value's text may come from
+type Origin = Area | Literal | Computed | Rule
+type Flow = frozenset[Origin]  # everywhere that a value's text may come from
 NO_TEXT: Flow = frozenset()
 COMPUTED: Flow = frozenset([Computed.TEXT])
 
