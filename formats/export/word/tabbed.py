@@ -36,7 +36,7 @@ def write_tabbed(
     widths = [end - text.box.x0 for text, end in zip(texts, ends, strict=True)]
     if to_right:
         stops[-1], widths[-1] = ("right", last.box.x1), last.box.x1 - texts[-2].box.x1 - 3
-    written = []
+    written: list[str] = []
     for text, width in zip(texts[:-1] if hanging else texts, widths, strict=False):
         runs = [Run("\t" * bool(written) + (text.marker and f"{text.marker} "), text.font), *text.runs]
         fit = fit_translation(runs, [width]) if text.original else fit_source(runs, [width], text.box.width)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from formats.ooxml.excel.areas import Area, Grid, Item
+from formats.ooxml.excel.areas import Area, Grid
 from formats.ooxml.excel.formulas.flow import Analysis
 from formats.ooxml.excel.formulas.lookups import HANDLERS
 from formats.ooxml.excel.formulas.pivots import read_pivots
@@ -32,7 +32,9 @@ class Constraints:
     computed: set[Origin] = field(default_factory=set)
     named_sheets: set[str] = field(default_factory=set)  # whose names must stay
 
-    def followers(self, results: Grid[Item], text_of: Callable[[Item], str]) -> Iterator[tuple[Item, str]]:
+    def followers[Item](
+        self, results: Grid[Item], text_of: Callable[[Item], str]
+    ) -> Iterator[tuple[Item, str]]:
         """The formula cells that hand on some cell's text unchanged, each once, with that text."""
         seen = set()
         for rule in self.rules:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from formats.ooxml.excel.areas import Area, Item, Spread, enclose, read_area
+from formats.ooxml.excel.areas import Area, Spread, enclose, read_area
 from formats.ooxml.excel.formulas.flow import Analysis, Reader
 from formats.ooxml.excel.formulas.syntax import STRING, shape_of, unquote
 from formats.ooxml.excel.formulas.uses import FIXED, Flow, Literal, Rule, Wildcards
@@ -46,7 +46,7 @@ def _cell_rules(sheet: Sheet) -> Iterator[Rule]:
     yield from (_cell_rule(sheet, run) for run in filled_down(single))
 
 
-def filled_down(formulas: Iterable[tuple[int, int, str, Item]]) -> Iterator[list[Item]]:
+def filled_down[Item](formulas: Iterable[tuple[int, int, str, Item]]) -> Iterator[list[Item]]:
     """Runs of cells that can be read as one rule. Each cell comes after its row, column and formula."""
     runs: dict[int, tuple[tuple[str, int], list[Item]]] = {}
     for row, column, formula, cell in formulas:
