@@ -131,7 +131,8 @@ def _in_plain_colours(image: Image.Image) -> Image.Image:
             ImageCms.profileToProfile(image, profile, ImageCms.createProfile("sRGB"), outputMode=mode)
             or image
         )
-    return image if image.mode in ("L", "RGB", "RGBA") else image.convert("L" if image.mode == "1" else "RGB")
+    # Always a copy: a TIFF's own image would bring its tags to the file that it is saved in.
+    return image.convert({"1": "L", "L": "L", "RGBA": "RGBA"}.get(image.mode, "RGB"))
 
 
 def _has_own_colours(image: Image.Image) -> bool:

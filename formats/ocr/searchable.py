@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from formats.base import Layout, Passage, Source
+from formats.doubts import note_doubts
 from formats.ocr.backdrop import fill_blank_pages, turn_upright
 from formats.ocr.unseen import unseen_words
 from formats.pdf import rebuild
@@ -45,7 +46,8 @@ def write(
         fonts.finish()
         fill_blank_pages(document, {})
         document.save(output)
-    return pages.notes + [ALREADY_SEARCHABLE] * (not document.readings and not pages.notes)
+    notes = pages.notes + note_doubts(pages.doubtful)
+    return notes or [ALREADY_SEARCHABLE] * (not document.readings)
 
 
 def _all_glyphs(canvas: Canvas) -> Iterator[Glyph]:
