@@ -6,10 +6,12 @@ import signal
 import subprocess
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from formats.confinement import confined
 from formats.errors import DocumentRefused
 from formats.limits import Limits
 
@@ -33,6 +35,14 @@ SETTINGS = {
     ("/org.openoffice.Office.Common/Misc", "UseLocking"): "false",
     ("/org.openoffice.Setup/Office", "ooSetupInstCompleted"): "true",  # or the profile is overwritten
 }
+# An SVG picture can draw in any file, even when it poses as a PNG. Only the newer formats have a use for one.
+NO_SVG = {("/org.openoffice.TypeDetection.GraphicFilter/Filters/svg_Import", "Flags"): "<it>EXPORT</it>"}
+OLD_FILTERS = ("MS Word 97", "MS PowerPoint 97", "MS Excel 97", "Rich Text Format")
+# With its own folder and its scratch folder, all that it may read.
+SYSTEM_FOLDERS = (
+    "/bin /dev /etc /lib /lib64 /nix/store /proc /sys /usr/bin /usr/lib /usr/lib64 /usr/local/lib /usr/share "
+    "/usr/local/share/fonts /var/cache/fontconfig /var/lib/libreoffice /var/spool/libreoffice"
+)
 # The command line takes no password, so a macro of our own gives it. The document's macros stay off.
 MACRO = """
 Function Setting(key, value)
@@ -86,7 +96,7 @@ def convert(source: File, result: File, limits: Limits) -> bool:
         environment = {name: os.environ[name] for name in os.environ if name == "PATH" or "FONT" in name}
         environment |= {"HOME": scratch, "TMPDIR": scratch, "LC_ALL": "C.UTF-8"}
         needs_macro = bool(source.password or result.password)
-        _write_profile(folder / "profile" / "user", needs_macro)
+        _write_profile(folder / "profile" / "user", needs_macro, with_svg=source.filter not in OLD_FILTERS)
         if needs_macro:
             arguments = ["macro:///Standard.Verso.Convert"]
             for step, file, path in (("READ", source, copy), ("WRITE", result, made)):
@@ -97,19 +107,26 @@ def convert(source: File, result: File, limits: Limits) -> bool:
             arguments += ["--outdir", str(made.parent), str(copy)]
         made.parent.mkdir()
         profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-        _run(
-            [program, profile, "--headless", "--norestore", *arguments],
-            environment,
-            limits.conversion_seconds,
-        )
+        command = [program, profile, "--headless", "--norestore", *arguments]
+        _run(command, environment, [folder, *_installation(program)], limits.conversion_seconds)
         if not made.exists() or not made.stat().st_size:
             return False
         shutil.move(made, result.path)
         return True
 
 
-def _write_profile(user: Path, with_macro: bool) -> None:
-    settings = SETTINGS | {(SCRIPTING, "DisableMacrosExecution"): "false"} if with_macro else SETTINGS
+def _installation(program: str) -> list[Path]:
+    home = Path(program).resolve().parent
+    fonts = (
+        Path(place) for name in os.environ if "FONT" in name for place in os.environ[name].split(":") if place
+    )
+    return [home.parent if home.name == "program" else home, *map(Path, SYSTEM_FOLDERS.split()), *fonts]
+
+
+def _write_profile(user: Path, with_macro: bool, with_svg: bool) -> None:
+    settings = SETTINGS | ({} if with_svg else NO_SVG)
+    if with_macro:
+        settings[SCRIPTING, "DisableMacrosExecution"] = "false"
     items = "".join(
         f'<item oor:path="{path}"><prop oor:name="{name}" oor:op="fuse"><value>{value}</value></prop></item>'
         for (path, name), value in settings.items()
@@ -124,13 +141,20 @@ def _write_profile(user: Path, with_macro: bool) -> None:
         (user / name).write_text(content, encoding="utf-8")
 
 
-def _run(command: list[str], environment: dict[str, str], seconds: int) -> None:
+def _run(command: list[str], environment: dict[str, str], readable: list[Path], seconds: int) -> None:
     quiet = subprocess.DEVNULL
     if watchdog := shutil.which("timeout"):  # for when this process is killed while it waits
         command = [watchdog, "-s", "KILL", str(seconds + 5), *command]
-    with subprocess.Popen(
-        command, env=environment, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True
-    ) as process:
+    start = partial(
+        subprocess.Popen,
+        command,
+        env=environment,
+        stdin=quiet,
+        stdout=quiet,
+        stderr=quiet,
+        start_new_session=True,
+    )
+    with confined(start, [*readable, Path(command[0])]) as process:
         try:
             process.wait(seconds)
         except subprocess.TimeoutExpired:

@@ -2,16 +2,19 @@ import os
 import select
 import socket
 import time
+from base64 import b64encode
 from dataclasses import replace
 
 import psutil
 import pymupdf
 import pytest
+from PIL import Image
 
-from formats import legacy, libreoffice
+from formats import confinement, legacy, libreoffice
 from formats.base import Layout, Source
 from formats.errors import DocumentRefused
 from formats.legacy.kinds import compound_kind
+from formats.legacy.round_trip import save_as
 from tests.formats.libreoffice.files import converted, open_document, sheet, slide
 from tests.formats.translating import extracted, refusal, saved, texts, translated
 
@@ -62,13 +65,46 @@ def test_a_file_that_cannot_be_locked_again_is_refused(tmp_path, monkeypatch):
         translated(path, password="sesame")
 
 
-def test_a_linked_local_picture_is_not_taken_in(tmp_path):
+def test_a_linked_local_picture_is_not_taken_in_even_without_landlock(tmp_path, monkeypatch):
+    monkeypatch.setattr(confinement, "landlock_version", lambda: 0)
     picture = saved(tmp_path, "private.png", pymupdf.Pixmap(pymupdf.csRGB, (0, 0, 9, 9)).tobytes())
     link = rf'{{\field{{\*\fldinst INCLUDEPICTURE "{picture.as_uri()}" \\d}}{{\fldrslt }}}}'
 
     result = translated(saved(tmp_path, "letter.rtf", RTF.replace(r"\par", link + r"\par")))
 
     assert b"pngblip" not in result.read_bytes()
+
+
+def test_an_svg_that_poses_as_a_png_takes_in_no_local_picture(tmp_path, monkeypatch):
+    monkeypatch.setattr(confinement, "landlock_version", lambda: 0)
+    Image.effect_noise((41, 43), 60).save(private := tmp_path / "private.png")
+    png = private.read_bytes()
+    picture = f"<draw:image><office:binary-data>{b64encode(png).decode()}</office:binary-data></draw:image>"
+    frame = f'<draw:frame text:anchor-type="as-char" svg:width="2cm" svg:height="2cm">{picture}</draw:frame>'
+    path = converted(open_document(tmp_path, "odt", f"<text:p>Text{frame}</text:p>"), ".doc")
+    svg = (
+        '<svg xmlns="http://www.w3.org/2000/svg" xmlns:l="http://www.w3.org/1999/xlink" '
+        f'width="41" height="43"><image width="41" height="43" l:href="{private.as_uri()}"/></svg>'
+    )
+    assert png in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(png, svg.encode().ljust(len(png))))
+
+    save_as(Source(path), printed := libreoffice.File(tmp_path / "printed.pdf", "writer_pdf_Export"))
+
+    assert 41 not in [image[2] for image in pymupdf.open(printed.path)[0].get_images()]
+
+
+@pytest.mark.skipif(not confinement.landlock_version(), reason="needs Landlock")
+def test_libreoffice_can_read_no_file_of_the_servers(tmp_path, monkeypatch):
+    private = saved(tmp_path, "private.txt", "Salaries")
+    (tmp_path / "bin").mkdir()
+    script = f"#!/bin/sh\ncat {private} $HOME/document >$HOME/result/document.out\n"
+    saved(tmp_path / "bin", "soffice", script).chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
+
+    result = converted(saved(tmp_path, "letter.rtf", RTF), ".doc")
+
+    assert (result.read_text(), private.read_text()) == (RTF, "Salaries")
 
 
 def test_a_linked_picture_is_not_asked_for(tmp_path):
