@@ -12,6 +12,7 @@ log = logging.getLogger(__name__)
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # Only the names of models leave the building.
 
 TIMEOUT_SECONDS = 15
+LONGEST_TIMEOUT_SECONDS = 24 * 3600
 REFUSAL_STATUSES = (401, 403, 404)
 
 
@@ -84,8 +85,10 @@ def download(name: str) -> Path:
 
 
 def _download(name: str) -> Path:
-    from huggingface_hub import hf_hub_download, model_info
+    from huggingface_hub import constants, hf_hub_download, model_info
 
+    # Sites behind slow mirrors set it to years, which overflows the HTTP client's wait for a connection.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, LONGEST_TIMEOUT_SECONDS)
     offered = {file.rfilename for file in model_info(name, timeout=TIMEOUT_SECONDS).siblings or ()}
     weights = next((file for file in WEIGHT_FILES if file in offered), None)
     if weights is None or CONFIG_FILE not in offered:

@@ -96,6 +96,7 @@ def run_verso(hub, folder, *arguments):
     environment = os.environ | {
         "HF_ENDPOINT": hub.url,
         "HF_HUB_CACHE": str(folder / "cache"),
+        "HF_HUB_ETAG_TIMEOUT": str(10**9),
         "HF_HUB_OFFLINE": "0",
         "VERSO_MODELS": str(folder / "models"),
         "no_proxy": "127.0.0.1",
