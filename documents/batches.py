@@ -13,6 +13,7 @@ from zipstream import ZipStream
 
 from documents.models import Batch, Document
 from documents.tasks import first_units, new_job
+from formats.errors import DocumentRefused
 from jobs import control, scheduler
 from jobs.models import Job
 from jobs.policy import Priority
@@ -30,7 +31,6 @@ class Upload:
 
 def submit(batch: Batch, uploads: Sequence[Upload], priority: Priority = Priority.NORMAL) -> None:
     """Add files to a new or saved batch, and start on them. A bad file fails later, alone."""
-    settings.VERSO_LIMITS.check_batch_files(batch.documents.count() + len(uploads))
     documents = [
         Document(batch=batch, name=NOT_IN_NAMES.sub("_", upload.name), size=upload.content.size)
         for upload in uploads
@@ -39,7 +39,8 @@ def submit(batch: Batch, uploads: Sequence[Upload], priority: Priority = Priorit
         for document, upload in zip(documents, uploads, strict=True):
             FileSystemStorage(document.folder).save(document.original_path.name, upload.content)
         with transaction.atomic():
-            batch.save()
+            _save_unless_deleted(batch)
+            settings.VERSO_LIMITS.check_batch_files(batch.documents.count() + len(uploads))
             if priority is Priority.URGENT:
                 control.spend_urgency(batch.owner, len(uploads))
             for document, upload in zip(documents, uploads, strict=True):
@@ -50,6 +51,14 @@ def submit(batch: Batch, uploads: Sequence[Upload], priority: Priority = Priorit
         for document in documents:
             shutil.rmtree(document.folder, ignore_errors=True)
         raise
+
+
+def _save_unless_deleted(batch: Batch) -> None:
+    """Its files took time to store, and saving it would bring back a batch that was deleted meanwhile."""
+    if batch._state.adding:
+        batch.save()
+    elif not Batch.objects.select_for_update().filter(pk=batch.pk).exists():
+        raise DocumentRefused("The batch has been deleted. Send the files again.")
 
 
 def delete(batch: Batch) -> None:

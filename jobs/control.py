@@ -2,7 +2,7 @@
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
@@ -16,9 +16,10 @@ class NotUrgent(Exception):
 
 
 @transaction.atomic
-def cancel(job_id: int) -> None:
-    if (job := scheduler.locked(job_id)) and job.state == Job.State.ACTIVE:
-        scheduler.close(job, Job.State.CANCELLED)
+def cancel(jobs: QuerySet[Job]) -> None:
+    """All at once, so that no worker starts on the last while the first is being cancelled."""
+    active = jobs.filter(state=Job.State.ACTIVE).order_by("pk").select_for_update(of=["self"])
+    scheduler.close(list(active), Job.State.CANCELLED)
 
 
 @transaction.atomic

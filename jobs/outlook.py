@@ -42,7 +42,10 @@ def outlooks(owner_id: int) -> dict[int, Outlook]:
     active = Job.objects.filter(state=Job.State.ACTIVE).annotate(left=F("seconds") * (1 - F("progress")))
     by_line = active.values("owner", "priority").annotate(jobs=Count("pk"), work=Sum("left"))
     backlogs, pace = [Backlog(**line) for line in by_line], _pace()
-    own = sorted(active.filter(owner=owner_id), key=lambda job: (job.rank, job.pk))
+    rows = active.filter(owner=owner_id).values_list(
+        "pk", "priority", "arrived_at", "seconds", "left", named=True
+    )
+    own = sorted(rows, key=lambda job: (policy.rank(job.arrived_at.timestamp(), job.seconds), job.pk))
     found = {}
     for priority in policy.Priority:
         higher = [line for line in backlogs if line.priority < priority]

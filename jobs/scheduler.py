@@ -3,13 +3,13 @@
 Every transaction locks a job, then its units, then lines, so that none can deadlock.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from datetime import timedelta
 from functools import partial
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Expression, F, QuerySet
+from django.db.models import Expression, F, Q, QuerySet
 from django.db.models.functions import Now
 
 from jobs import lines
@@ -69,7 +69,7 @@ def finish(unit: Unit, store: Store, seconds: float | None = None) -> None:
 @transaction.atomic
 def fail(unit: Unit, message: str, needs_secret: bool = False) -> None:
     if (job := locked(unit.job_id)) and _held(unit).exists():
-        close(job, Job.State.FAILED, message, needs_secret)
+        close([job], Job.State.FAILED, message, needs_secret)
 
 
 def locked(job_id: int) -> Job | None:
@@ -83,16 +83,16 @@ def advance(job: Job) -> None:
         count = lines.join(job, job.units.filter(stage=first.stage), first.queue)
         transaction.on_commit(partial(wake, first.queue, count))
     else:
-        close(job, Job.State.DONE)
+        close([job], Job.State.DONE)
 
 
-def close(job: Job, state: Job.State, error: str = "", needs_secret: bool = False) -> None:
-    """Units that are left stay, out of line, so that the job can go on from where it stopped."""
-    job.units.filter(IS_READY).update(available_at=None, lease=F("lease") + 1, attempts=0)
-    Job.objects.filter(pk=job.pk).update(
-        state=state, error=error, secret="", needs_secret=needs_secret or bool(job.secret)
+def close(jobs: Sequence[Job], state: Job.State, error: str = "", needs_secret: bool = False) -> None:
+    """Units that are left stay, out of line, so that a job can go on from where it stopped."""
+    Unit.objects.filter(IS_READY, job__in=jobs).update(available_at=None, lease=F("lease") + 1, attempts=0)
+    Job.objects.filter(pk__in=[job.pk for job in jobs]).update(
+        state=state, error=error, secret="", needs_secret=needs_secret or ~Q(secret="")
     )
-    if job.secret:
+    if any(job.secret for job in jobs):
         transaction.on_commit(scrub_deleted_rows, robust=True)
 
 

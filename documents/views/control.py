@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from documents.forms import ControlForm
@@ -28,15 +29,19 @@ def change(request: HttpRequest, batch_id: UUID) -> HttpResponse:
         jobs = jobs.filter(document=form.cleaned_data["document"])
     if action == "retry":
         return _retry(request, batch, form, jobs.filter(state__in=Job.STOPPED))
+    if action == "cancel":
+        control.cancel(jobs)
+    else:
+        _set_priority(request, jobs.filter(state=Job.State.ACTIVE), Priority[action.upper()])
+    return _back(request, batch)
+
+
+def _set_priority(request: HttpRequest, jobs: QuerySet[Job], priority: Priority) -> None:
     try:
-        for job in jobs.filter(state=Job.State.ACTIVE):
-            if action == "cancel":
-                control.cancel(job.pk)
-            else:
-                control.set_priority(job.pk, Priority[action.upper()])
+        for job in jobs.exclude(priority=priority):
+            control.set_priority(job.pk, priority)
     except control.NotUrgent as error:
         messages.error(request, str(error))
-    return redirect(batch)
 
 
 def _retry(request: HttpRequest, batch: Batch, form: ControlForm, jobs: QuerySet[Job]) -> HttpResponse:
@@ -44,4 +49,9 @@ def _retry(request: HttpRequest, batch: Batch, form: ControlForm, jobs: QuerySet
         return render(request, "documents/retry.html", {"batch": batch, "form": form})
     for job in jobs:
         control.retry(job.pk, form.cleaned_data["password"] * job.needs_secret)
-    return redirect(batch)
+    return _back(request, batch)
+
+
+def _back(request: HttpRequest, batch: Batch) -> HttpResponse:
+    """To the page of the list that the button was on."""
+    return redirect(reverse("batch", args=[batch.pk], query=request.GET))

@@ -1,9 +1,12 @@
 import pymupdf
 import pytest
 from django.contrib.auth.models import Permission
+from django.core.files.base import ContentFile
 
 from accounts.models import User
+from documents import batches
 from documents.models import Batch, Document
+from formats.errors import DocumentRefused
 from jobs.models import Job
 from tests.documents.actions import translated, unzip, upload, work_once
 
@@ -94,3 +97,43 @@ def test_the_page_gives_the_place_in_the_queue_and_the_time_left(client):
 
     assert "Waiting, 2 ahead" in page
     assert "about 10 s" in page
+
+
+def test_a_long_batch_is_listed_a_page_at_a_time_and_its_failures_can_be_found(client, monkeypatch):
+    monkeypatch.setattr("documents.views.batch.FILES_PER_PAGE", 2)
+    batch = translated(client, *FILES, ("c.txt", b"Six"), ("empty.txt", b""))
+    address = batch.get_absolute_url()
+
+    def listed(query):
+        return [document.name for document, _ in client.get(address + query).context["rows"]]
+
+    assert (listed(""), listed("?page=2")) == (["a.txt", "b.txt"], ["c.txt", "empty.txt"])
+    assert 'href="?failed"' in client.get(address).text
+    assert listed("?failed") == ["empty.txt"]
+    assert f'action="{address}control/?page=2"' in client.get(f"{address}?page=2").text
+    assert client.post(f"{address}control/?page=2", {"action": "retry"}).url == f"{address}?page=2"
+
+
+def test_a_batch_is_cancelled_at_once_and_only_its_locked_files_ask_for_a_password(
+    client, django_assert_max_num_queries
+):
+    upload(client, *FILES * 10)
+    upload(client, *FILES, batch=Batch.objects.get().pk, password="open")
+
+    with django_assert_max_num_queries(10):
+        client.post(f"/batches/{Batch.objects.get().pk}/control/", {"action": "cancel"})
+
+    stopped = Job.objects.order_by("pk").values_list("state", "secret", "needs_secret")
+    assert list(stopped) == [("cancelled", "", False)] * 20 + [("cancelled", "", True)] * 2
+
+
+def test_files_that_arrive_while_their_batch_is_deleted_do_not_bring_it_back(client):
+    upload(client, *FILES)
+    held_by_upload = Batch.objects.get()
+    batches.delete(Batch.objects.get())
+
+    with pytest.raises(DocumentRefused, match="deleted"):
+        batches.submit(held_by_upload, [batches.Upload("c.txt", ContentFile(b"Six"))])
+
+    assert not Batch.objects.exists()
+    assert not list(held_by_upload.folder.glob("*"))

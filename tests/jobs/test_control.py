@@ -23,7 +23,7 @@ def test_a_cancelled_job_stores_nothing_more_and_a_retry_goes_on_from_there(star
     scheduler.finish(scheduler.claim(QUEUE), lambda: stored.append(1))
     running = scheduler.claim(QUEUE)
 
-    control.cancel(job.pk)
+    control.cancel(Job.objects.all())
     assert not scheduler.renew(running)
     assert (finished(job).state, job.percent) == ("cancelled", 33)
 
@@ -48,7 +48,7 @@ def test_a_secret_is_erased_when_its_job_stops_and_a_retry_brings_another(start)
 def test_a_job_that_is_done_stays_done(start):
     job = finished(start((1, nothing)))
 
-    control.cancel(job.pk)
+    control.cancel(Job.objects.all())
     control.retry(job.pk)
     control.set_priority(job.pk, Priority.URGENT)
 

@@ -33,7 +33,8 @@ def test_a_new_site_is_private_and_ctrl_c_stops_all_of_it(serve):
     second = subprocess.run([VERSO, "serve"], env=server.environment, capture_output=True, text=True)
 
     assert server.url.startswith("http://127.0.0.1:")
-    assert b"DEBUG" not in missing.value.read()
+    with missing.value as response:
+        assert b"DEBUG" not in response.read()
     assert not any(path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO) for path in server.home.iterdir())
     assert (second.returncode, "already serving" in second.stderr) == (1, True)
     assert server.stop() == 0
