@@ -65,6 +65,15 @@ def run_peer(python: str, path: Path, output: Path, password: str, limit: int) -
     return float(record.read_text())
 
 
+def scan(document: pymupdf.Document, output: Path) -> Path:
+    scanned = pymupdf.open()
+    for page in document:
+        sheet = scanned.new_page(width=page.rect.width, height=page.rect.height)
+        sheet.insert_image(sheet.rect, stream=page.get_pixmap(dpi=200).tobytes("jpeg", 85))
+    scanned.save(output)
+    return output
+
+
 def render(path: Path) -> pymupdf.Document | None:
     reading, writing = FILTERS[path.suffix]
     files = libreoffice.File(path, reading), libreoffice.File(path.with_suffix(".pdf"), writing)
@@ -101,10 +110,17 @@ def report(name: str, tool: str, counts: Counter[str], pages: str, look: float, 
 )
 @click.option("--format", "extension", type=click.Choice(["docx", "pptx"]), default="docx")
 @click.option("--password", default="")
+@click.option("--scan", "as_scan", is_flag=True, help="Convert pictures of the pages, at 200 dpi.")
 @click.option("--peer", help="A Python that has pdf2docx, to compare with.")
 @click.option("--peer-limit", default=60, help="CPU seconds after which it counts as failed.")
 def main(
-    files: list[Path], output: Path, extension: str, password: str, peer: str | None, peer_limit: int
+    files: list[Path],
+    output: Path,
+    extension: str,
+    password: str,
+    as_scan: bool,
+    peer: str | None,
+    peer_limit: int,
 ) -> None:
     output.mkdir(parents=True, exist_ok=True)
     tools = ["verso", "pdf2docx"] if peer else ["verso"]
@@ -115,12 +131,13 @@ def main(
         if source.needs_pass:
             source.authenticate(password)
         blocks, shown = read_blocks(source), [source]
+        given = scan(source, output / f"{path.stem}.scan.pdf") if as_scan else path
         for tool in tools:
             made = output / f"{path.stem}.{tool}.{extension}"
             took = (
-                run_peer(peer, path, made, password, peer_limit)
+                run_peer(peer, given, made, password, peer_limit)
                 if peer and tool != "verso"
-                else run_verso(path, made, password)
+                else run_verso(given, made, password)
             )
             seconds[tool].append(took)
             if not (result := render(made)):

@@ -13,6 +13,8 @@ import regex
 from lxml import etree
 from PIL import Image, ImageFilter
 
+from formats.pdf.layout.words import KASHIDA
+
 WORD = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\p{L}--[\p{Han}\p{Hiragana}\p{Katakana}]]{2,}|\d{2,}", regex.V1
 )
@@ -37,7 +39,7 @@ class Typed:
 
 def split(text: str) -> list[str]:
     """Hyphens are dropped, because one at the end of a line may or may not belong to its word."""
-    return WORD.findall(BROKEN.sub("", unicodedata.normalize("NFKC", text)).lower())
+    return WORD.findall(BROKEN.sub("", unicodedata.normalize("NFKC", text).replace(KASHIDA, "")).lower())
 
 
 def read_blocks(document: pymupdf.Document) -> list[Block]:

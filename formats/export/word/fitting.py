@@ -76,9 +76,8 @@ def fit_source(runs: Sequence[Run], rooms: Sequence[float], printed: float) -> F
     wording = "".join(run.text for run in runs)
     if RIGHT_TO_LEFT.search(wording):  # Its width is only a guess, and its letters are joined.
         return Fit(min(percent / 100, 1))
-    if percent <= (100 if IS_WIDE.search(wording) else WIDEST_LETTERS):
-        return Fit(percent / 100)
-    return Fit(tracking=int(20 * (percent / 100 - 1) * units.total / units.letters) / 20)
+    letters = min(percent, 100 if IS_WIDE.search(wording) else WIDEST_LETTERS)
+    return Fit(letters / 100, int(20 * (percent - letters) / 100 * units.total / units.letters) / 20)
 
 
 def fit_translation(runs: Sequence[Run], rooms: Sequence[float]) -> Fit:

@@ -79,7 +79,7 @@ class Paragraph:
         indents = {
             "left": twips(self.start) if self.numbering else twips(self.start) or None,
             "right": twips(self.end) or None,
-            "hanging" if first < 0 else "firstLine": abs(first) or None,
+            "hanging" if first < 0 else "firstLine": abs(first) if self.numbering else abs(first) or None,
         }
         spacing = tag(
             "spacing",

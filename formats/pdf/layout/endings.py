@@ -132,7 +132,7 @@ def _ends(
         or _changes_style(above, line)
     ):
         return True
-    if _lead_in(line) and _lead_in(group[0]):
+    if (_lead_in(line) and _lead_in(group[0])) or (_opens_note(line) and _opens_note(group[0])):
         return True
     if HAN_ITEM.match(line.text) and UNSPACED.search(line.text) and (closed or above.text[-1] in "；;"):
         return True
@@ -180,6 +180,11 @@ def _lead_in(line: Line) -> bool:
     styles = [piece.style for piece in line.pieces[:32] if isinstance(piece, Letters)]
     colon = line.text.find(":", 2, 28)
     return 0 < colon < len(styles) - 2 and styles[0] == styles[colon - 1] != styles[colon + 2]
+
+
+def _opens_note(line: Line) -> bool:
+    first = line.glyphs[0]
+    return first.text.isdigit() and line.baseline - first.baseline > 0.15 * line.size
 
 
 def _same_list(first: Line, line: Line) -> bool:

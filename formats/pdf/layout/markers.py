@@ -69,7 +69,10 @@ def _is_marker(line: Line, count: int, apart: bool) -> bool:
 def _item_after(marker: Line, rows: Rows[Line], surface: Surface) -> Line | None:
     level = rows.between(marker.baseline - 0.3 * marker.size, marker.baseline + 0.7 * marker.size)
     item = min((line for line in level if line.box.x0 > marker.box.x1), key=lambda i: i.box.x0, default=None)
-    if not item or item.box.x0 - marker.box.x1 > 2.6 * item.size or marker.size > 1.5 * item.size:
+    if not item or marker.size > 1.5 * item.size:
+        return None
+    gap = (item.box.x0 - marker.box.x1) / item.size
+    if gap > 2.6 and not (gap < 6 and _wraps_under(marker, item, rows)):
         return None
     # An equation's number may lie just as near to a line of the next column.
     in_turn = min(abs(item.first - marker.last), abs(marker.first - item.last)) < 12
@@ -77,6 +80,17 @@ def _item_after(marker: Line, rows: Rows[Line], surface: Surface) -> Line | None
         return None
     between = Box(marker.box.x1 + 0.5, item.box.y0 + 0.2 * item.size, item.box.x0 - 0.5, item.baseline)
     return None if surface.share(item.angle, between, ART) else item
+
+
+def _wraps_under(marker: Line, item: Line, rows: Rows[Line]) -> bool:
+    """A numbered paragraph has a wide tab in its first line, and its next goes back to the margin."""
+    size = item.size
+    return item.box.width > 20 * size and any(
+        abs(line.box.x0 - marker.box.x0) < 0.2 * size
+        and line.box.x1 > item.box.x0
+        and 0 < line.first - item.last < 4
+        for line in rows.between(item.baseline + 0.7 * size, item.baseline + 1.6 * size)
+    )
 
 
 def _split_marker(line: Line) -> None:

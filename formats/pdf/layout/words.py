@@ -19,6 +19,7 @@ ACCENTS = dict(
 )
 KASHIDA = "\u0640"  # only stretches an Arabic word to justify its line
 MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
+BACKWARD_BRACKET = regex.compile(r"(?<=\W)[)\]](?=\w)|(?<=\w)[(\[](?=\W)")
 
 
 def read_line(line: Line, page: int, use: FontUse) -> None:
@@ -164,13 +165,20 @@ def _compose_accents(pieces: list[Piece], line: Line) -> list[Piece]:
 def _in_logical_order(pieces: list[Piece]) -> list[Piece]:
     """Read from the right, but numbers and Latin words from the left."""
     kinds = "".join(map(_direction, pieces))
+    mirror = {} if _names_brackets_as_typed(pieces) else MIRRORED
     ordered = [
-        Letters(piece.text.translate(MIRRORED), piece.style) if isinstance(piece, Letters) else piece
+        Letters(piece.text.translate(mirror), piece.style) if isinstance(piece, Letters) else piece
         for piece in pieces
     ]
     for run in regex.finditer(r"L(?:[^R]*L)?(?:[ .]*D)*|D(?:\.?D)*", kinds):
         ordered[run.start() : run.end()] = pieces[run.start() : run.end()][::-1]
     return ordered[::-1]
+
+
+def _names_brackets_as_typed(pieces: list[Piece]) -> bool:
+    """Most PDFs name a bracket for its shape, so that from the left an opening one follows a space."""
+    seen = f" {''.join(piece.text if isinstance(piece, Letters) else 'x' for piece in pieces)} "
+    return len(BACKWARD_BRACKET.findall(seen)) > len(BACKWARD_BRACKET.findall(seen.translate(MIRRORED)))
 
 
 def _turn_quoted_words(pieces: list[Piece]) -> list[Piece]:

@@ -7,7 +7,7 @@ from formats.pdf.geometry import Box
 from formats.pdf.structure.aligned import tabulate
 from formats.pdf.structure.boxes import across, apart, are_level, area, around, core, down, is_prose
 from formats.pdf.structure.figures import lies_under
-from formats.pdf.structure.model import Block, Columns, Figure, Node, Rule, Table, Text, blocks_in
+from formats.pdf.structure.model import Block, Columns, Figure, Node, Rule, Table, Text, blocks_in, texts_in
 
 ICON = 24  # points
 DEEPEST = 6
@@ -179,7 +179,7 @@ def _extent(bands: list[list[Block]], start: int, earliest: int) -> tuple[int, i
             break
         spans, end, flowing = wider, end + 1, flowing or any(map(is_prose, band))
         tall = around(band).y0 - around(bands[start]).y0 > 60
-        if len(band) > 1 or band[0].box.x0 > spans[0][1] or (flowing and tall and _goes_on(band[0])):
+        if len(band) > 1 or band[0].box.x0 > spans[0][1] or (flowing and _goes_on(band[0], group, tall)):
             last_shared = end
     while start > earliest and any(
         x0 - 3 <= bands[start - 1][0].box.x0 and bands[start - 1][0].box.x1 <= x1 + 3 for x0, x1 in spans[1:]
@@ -196,8 +196,12 @@ def _keeps_gutter(before: list[tuple[float, float]], after: list[tuple[float, fl
     )
 
 
-def _goes_on(block: Block) -> bool:
-    return not isinstance(block, Text) or len(block.lines) > 1 or not block.font.bold
+def _goes_on(block: Block, tops: list[Block], tall: bool) -> bool:
+    """Whether what lies under the left column, and lower than the others, is still part of that column."""
+    if not isinstance(block, Text):
+        return tall
+    read_first = any(text.rank > block.rank and is_prose(text) for text in texts_in(tops))
+    return read_first or (tall and (len(block.lines) > 1 or block.right_to_left))
 
 
 def _is_gutter(left: list[Block], right: list[Block]) -> bool:

@@ -11,7 +11,7 @@ from PIL import Image as Pillow
 
 from formats.pdf.geometry import Box
 from formats.pdf.structure.colours import distance, to_hex
-from formats.pdf.structure.model import Image, Stroke
+from formats.pdf.structure.model import WHITE, Image, Stroke
 
 Pixels = NDArray[Any]
 Window = tuple[slice, slice]
@@ -36,7 +36,8 @@ class Artwork:
         self.pixels, self.view = pixels, view
         self.scale = pixels.shape[1] / view.width
         self._contrast = SCAN_CONTRAST if scanned else CONTRAST
-        self.paper = _commonest(pixels[::16, ::16])
+        sample = pixels[::16, ::16]  # A tinted table may cover most of a white page.
+        self.paper = WHITE if not scanned and _commonest(_rim(sample)) == WHITE else _commonest(sample)
         self._edges, self._levels, self._uprights = (np.zeros(pixels.shape[:2], np.uint8) for _ in range(3))
         paper = np.array(list(bytes.fromhex(self.paper)))
         marked = cv2.bitwise_not(
@@ -116,7 +117,7 @@ class Artwork:
         window = self.pixels[self._window(box.grown(2, 2))]
         if not window.size:
             return False
-        ring = np.concatenate([window[0], window[-1], window[:, 0], window[:, -1]])
+        ring = _rim(window)
         colour = np.median(ring, axis=0)
         if (abs(ring - colour).max(axis=1) > self._contrast).mean() > 0.05:
             return False
@@ -173,6 +174,10 @@ def _across(line: Box, reach: float) -> Box:
     """Short of its ends, where other rules cross."""
     end = -min(1.5, max(line.width, line.height) / 4)
     return line.grown(reach, end) if line.height > line.width else line.grown(end, reach)
+
+
+def _rim(pixels: Pixels) -> Pixels:
+    return np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
 
 
 def _commonest(pixels: Pixels) -> str:

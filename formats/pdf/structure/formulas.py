@@ -1,23 +1,39 @@
 """Displayed formulas, gathered from the many short lines that they are read as."""
 
+from collections import defaultdict
+
 import regex
 
+from formats.pdf.content.fonts import Font, SourceFont
 from formats.pdf.geometry import Box, Matrix
-from formats.pdf.layout.model import Paragraph
+from formats.pdf.layout.model import Page, Paragraph
 from formats.pdf.structure.boxes import merge_near, share_inside
 from formats.pdf.structure.model import Figure, Text
 
 OPERATOR = regex.compile(r"[\p{Sm}\ufffd]")
+STANDING = frozenset("ABCDEFGHIKLMNOPRSTUVWXYZÞ")  # capitals that have no tail
 NUMBER = regex.compile(r"\([A-Z]?[\d.–-]{1,7}[a-z]?\)")
 
 
+def find_misnamed_fonts(page: Page) -> set[Font]:
+    """Publishers' symbol fonts claim that = is Z and ) is Þ, but such capitals are off the baseline."""
+    capitals = {(glyph.font, glyph.text): glyph for glyph in page.content.glyphs if glyph.text in STANDING}
+    adrift: dict[Font, list[bool]] = defaultdict(list)
+    for glyph in capitals.values():
+        if isinstance(glyph.font, SourceFont) and (ink := glyph.ink) != glyph.box:
+            adrift[glyph.font].append(abs(ink.y1 - glyph.baseline) > 0.1 * glyph.size)
+    return {font for font, found in adrift.items() if 3 * sum(found) >= len(found)}
+
+
 def find_formulas(
-    paragraphs: dict[Text, Paragraph], bars: list[Box], to_sheet: Matrix
+    paragraphs: dict[Text, Paragraph], bars: list[Box], to_sheet: Matrix, misnamed: set[Font]
 ) -> list[tuple[Figure, list[Text]]]:
     """Each formula, not yet drawn, and the texts that it stands for."""
     level = {text: paragraph for text, paragraph in paragraphs.items() if not text.angle}
     seeds = [
-        _ink(paragraph).through(to_sheet) for text, paragraph in level.items() if _is_formula(text, paragraph)
+        _ink(paragraph).through(to_sheet)
+        for text, paragraph in level.items()
+        if _is_formula(text, paragraph, misnamed)
     ]
     if not seeds:
         return []
@@ -50,14 +66,15 @@ def find_formulas(
     return found
 
 
-def _is_formula(text: Text, paragraph: Paragraph) -> bool:
+def _is_formula(text: Text, paragraph: Paragraph, misnamed: set[Font]) -> bool:
     line = paragraph.lines[0]
     if not line.kept or text.role == "code" or len(line.glyphs) < 3:
         return False
     symbolic = any(
         glyph.font.traits.maths or glyph.italic or glyph.size < 0.87 * line.size for glyph in line.glyphs
     )
-    return symbolic and bool(OPERATOR.search(line.characters))
+    unnamed = any(glyph.font in misnamed for glyph in line.glyphs)
+    return symbolic and (unnamed or bool(OPERATOR.search(line.characters)))
 
 
 def _is_scrap(text: Text, paragraph: Paragraph) -> bool:

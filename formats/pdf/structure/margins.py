@@ -81,11 +81,17 @@ def _key(block: Block, sheet: Sheet, top: bool) -> tuple[object, ...]:
     return top, wording or (round(block.box.width / 4), round(block.box.height / 4)), round(place / 12)
 
 
+def _is_title_block(table: Table, repeated: bool) -> bool:
+    """Rather than a table of figures that every page opens with."""
+    figures = sum(not any(map(str.isalpha, text.text)) for text in texts_in([table]))
+    return len(table.cells) <= 4 or (repeated and figures <= 3)
+
+
 def _is_running(
     band: list[Block], repeated: list[Block], sheet: Sheet, body_size: float, outermost: bool
 ) -> bool:
     texts = list(texts_in(band))
-    if any(isinstance(block, Table) and len(block.cells) > 4 for block in band):
+    if any(isinstance(block, Table) and not _is_title_block(block, block in repeated) for block in band):
         return False
     if any(len(t.lines) > 3 or CAPTION.match(t.text) or t.rest or t.continues for t in texts):
         return False

@@ -58,6 +58,7 @@ class Text:
     angle: float = 0  # clockwise
     vertical: bool = False
     right_to_left: bool = False  # in the source
+    rank: int = 0  # in the order that the page is read
     leader: bool = False  # Dots follow it.
     rest: list[Text] = field(default_factory=list)  # the later parts; their runs follow with nothing between
     continues: bool = False  # It is in the `rest` of another.

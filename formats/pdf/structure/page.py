@@ -37,7 +37,8 @@ class PageReader:
     def __init__(self, document: Document, page: Page, links: dict[int, str | int], pictures: bool) -> None:
         self._page, self._view, self._pictures = page, View(document, page, pictures), pictures
         drafter = Drafter(page, self._view, Colours(document), links)
-        self.drafts = [drafter.draft(paragraph) for paragraph in page.paragraphs]
+        self.drafts = [drafter.draft(paragraph, rank) for rank, paragraph in enumerate(page.paragraphs)]
+        self._misnamed = drafter.misnamed
         self._paragraphs = {
             draft.text: paragraph
             for draft, paragraph in zip(self.drafts, page.paragraphs, strict=True)
@@ -155,9 +156,8 @@ class PageReader:
         return running or (box.width > 200 and not _holds_art(box, patches))
 
     def _find_formulas(self, bars: list[Box]) -> list[Figure]:
-        found = find_formulas(
-            {text: self._paragraphs[text] for text in self._texts}, bars, self._view.frame(self._view.turn)
-        )
+        paragraphs = {text: self._paragraphs[text] for text in self._texts}
+        found = find_formulas(paragraphs, bars, self._view.frame(self._view.turn), self._misnamed)
         for figure, texts in found:
             figure.image = self._view.formula(figure.box)
             self._claim(texts)

@@ -12,6 +12,7 @@ from formats.pdf.geometry import frame_to_view, multiply
 from formats.pdf.layout.model import Inline, Letters, Page, Paragraph, Piece, Style
 from formats.pdf.layout.rows import Rows
 from formats.pdf.structure.colours import Colours
+from formats.pdf.structure.formulas import find_misnamed_fonts
 from formats.pdf.structure.model import Font, Run, Text
 from formats.pdf.structure.view import View
 
@@ -36,9 +37,10 @@ class Draft:
 class Drafter:
     def __init__(self, page: Page, view: View, colours: Colours, links: dict[int, str | int]) -> None:
         self._view, self._colours, self._links = view, colours, links
+        self.misnamed = find_misnamed_fonts(page)
         self._dots = Rows((dot.baseline, dot) for dot in page.leaders)
 
-    def draft(self, paragraph: Paragraph) -> Draft:
+    def draft(self, paragraph: Paragraph, rank: int) -> Draft:
         size, last = paragraph.size, paragraph.lines[-1]
         looks: dict[Style | Inline, list[Run]] = {}
         for piece in paragraph.pieces:
@@ -64,6 +66,7 @@ class Drafter:
             angle=angle,
             vertical=paragraph.is_vertical,
             right_to_left=paragraph.right_to_left,
+            rank=rank,
             leader=any(-size < dot.x0 - last.box.x1 < 3 * size for dot in dots),
         )
         if last.kept and text.font.family == "mono":
@@ -97,7 +100,8 @@ class Drafter:
             runs.append(run)
         spelt = "".join(run.text for run in runs)
         unnamed = UNTYPABLE.search(spelt)
-        if inline.angle == self._view.turn and (inline.shapes or unnamed):
+        misnamed = any(glyph.font in self.misnamed and glyph.text.isascii() for glyph in inline.glyphs)
+        if inline.angle == self._view.turn and (inline.shapes or unnamed or misnamed):
             box = inline.box.grown(0.2, 0.2)
             if image := self._view.formula(box.through(self._view.frame(inline.angle))):
                 image = image._replace(depth=self._view.scale * (box.y1 - inline.baseline))
