@@ -55,6 +55,8 @@ def test_several_files_go_into_a_folder_and_a_bad_one_fails_alone():
         (["-o", "b.docx"], 1, "in that format already"),
         (["-o", "a.docx"], 1, "would replace the original"),
         (["-o", "b.pdf", "--format", "md"], 2, "does not end in .md"),
+        (["-o", "a.docx/b.pdf"], 1, "a.docx is not a folder"),
+        (["-o", "-", "--format", "md"], 2, "not printed"),
         ([], 2, "Name the format"),
     ],
 )

@@ -28,6 +28,8 @@ class Destination:
     def of(cls, output: str | None, extension: str, results: int) -> Self:
         if not output:
             return cls(extension)
+        if output == "-":
+            raise click.BadParameter("Name a file or a folder; results are not printed.", param_hint="-o")
         place = Path(output)
         if place.is_dir() or not place.suffix or output.endswith(os.sep):
             return cls(extension, folder=place)
@@ -46,6 +48,8 @@ class Destination:
         if self.file and (target := self.file.resolve()).exists() and target.samefile(path):
             raise DocumentRefused("The output would replace the original. Give -o another name.")
         folder = self.file.parent if self.file else self.folder or path.parent
+        if folder.exists() and not folder.is_dir():
+            raise DocumentRefused(f"{folder} is not a folder. Give -o another name.")
         folder.mkdir(parents=True, exist_ok=True)
         return self.file or folder / result_name(
             path.name, language, self.extension, lambda name: (folder / name).exists()

@@ -20,7 +20,7 @@ def can_follow(frame: Sequence[Piece], piece: Piece, others: Iterable[Box]) -> b
         or not -0.45 * min(last.size, piece.size) < gap < LARGEST_GAP * size
     ):
         return False
-    if last.number or piece.number:
+    if last.number or piece.number or last.is_drawn or piece.is_drawn:
         return False
     if piece.text.right_to_left != last.text.right_to_left or piece.outer.shared_width(last.outer) <= 0:
         return False

@@ -29,6 +29,7 @@ class Piece:
         runs, number = runs[:tab], runs[tab + 1 :]
         self.runs = [_with_blank(run) if run.image else run for run in runs if run.text or run.image]
         self.words = "".join(run.text for run in self.runs)
+        self.pictures = [run.image for run in self.runs if run.image]
         self.lines = text.lines or [text.box.through(view_to_frame(text.angle))]
         self.box = Box.around(self.lines)
         self.outer = Box.around([self.box, text.box]) if not text.angle else self.box
@@ -44,6 +45,11 @@ class Piece:
         self.right_to_left = is_right_to_left(self.words) if self.is_translated else text.right_to_left
 
     @property
+    def is_drawn(self) -> bool:
+        """Each of its lines is one picture."""
+        return len(self.pictures) == len(self.lines) and not (self.words.strip() or self.text.marker)
+
+    @property
     def top(self) -> float:
         """A slide puts a line's leading above it."""
         return self.baseline + BELOW_BASELINE * self.size - self.pitch
@@ -52,7 +58,7 @@ class Piece:
     def align(self) -> Align:
         """Formulas are placed by measure, which justified lines would upset."""
         align = self.text.align
-        if align == "justify" and (len(self.lines) == 1 or any(run.image for run in self.runs)):
+        if align == "justify" and (len(self.lines) == 1 or self.pictures):
             align = "right" if self.text.right_to_left else "left"
         is_turned = self.right_to_left != self.text.right_to_left and (
             len(self.lines) > 1 or self.text.marker

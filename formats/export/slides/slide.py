@@ -9,7 +9,9 @@ from formats.export.slides.fitting import TINY, Setting, fit_text
 from formats.export.slides.paragraphs import ParagraphWriter
 from formats.export.slides.pieces import Piece
 from formats.export.slides.room import Room
+from formats.export.slides.wrapping import unwrapped
 from formats.export.word.fonts import find_language
+from formats.pdf.content.marks import DESCENT
 from formats.pdf.geometry import Box
 from formats.pdf.structure.model import (
     Block,
@@ -29,8 +31,11 @@ class SlideWriter:
     def __init__(self, canvas: Canvas, translated: bool, language: str) -> None:
         self._canvas, self._sheet = canvas, canvas.sheet
         blocks = [*self._sheet.header, *self._sheet.blocks, *self._sheet.footer]
+        blocks = [
+            part for block in blocks for part in (unwrapped(block) if isinstance(block, Text) else [block])
+        ]
         pieces = (Piece(text, translated) for text in texts_in(blocks))
-        self._pieces = {piece.text: piece for piece in pieces if piece.words.strip()}
+        self._pieces = {piece.text: piece for piece in pieces if piece.words.strip() or piece.pictures}
         self._figures = {block for block in blocks if isinstance(block, Figure)}  # those in no cell
         self._in_cells: set[Text] = set()
         self._blocks = list(self._flattened(blocks))
@@ -140,6 +145,9 @@ class SlideWriter:
 
     def _add_text(self, frame: list[Piece]) -> None:
         text = frame[0].text
+        if frame[0].is_drawn:
+            self._add_drawn_lines(frame[0])
+            return
         may_grow = not text.angle and any(piece.is_translated for piece in frame)
         settings = fit_text(frame, frames.rooms_for(frame, self._room if may_grow else None))
         box = Box(settings[0].left, settings[0].top, settings[0].right, settings[-1].bottom)
@@ -151,6 +159,14 @@ class SlideWriter:
             self._canvas, box, self._paragraphs.write(settings), text.angle, text.vertical, is_title
         )
         self._finish(settings)
+
+    def _add_drawn_lines(self, piece: Piece) -> None:
+        """Formulas, and lines whose fonts do not name their letters, keep their places."""
+        for image, line in zip(piece.pictures, piece.lines, strict=True):
+            foot = line.y1 - DESCENT * piece.size + image.depth
+            shapes.add_picture(
+                self._canvas, image, Box(line.x0, foot - image.height, line.x0 + image.width, foot)
+            )
 
     def _add_table(self, table: Table) -> None:
         contents = {

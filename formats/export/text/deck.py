@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from formats.export.packages import OfficeFile
+from formats.export.text.equations import typed
 from formats.export.text.graphics import addresses, read_graphic
 from formats.export.text.numbering import spelled, whole
-from formats.export.text.outline import BULLET, Block, Paragraph, Phrase, Table, in_one_cell
-from formats.ooxml.markup import Element, attribute, child, name_of
+from formats.export.text.outline import BULLET, Block, Hidden, Paragraph, Phrase, Table, in_one_cell
+from formats.export.text.symbols import in_font
+from formats.ooxml.markup import Element, attribute, child, is_on, name_of, number
 from formats.ooxml.package import Package
 from formats.ooxml.parts import list_slides
 from formats.ooxml.slides.inheritance import FURNITURE, TITLES, Inheritance, placeholder_of
@@ -19,6 +21,9 @@ def read(file: OfficeFile) -> Iterator[Block]:
     slides = list_slides(file.package, file.main)
     file.package.limits.check_pages(len(slides))
     for part in slides:
+        if not is_on(file.package.xml(part), "show", default=True):
+            yield Hidden("slides")
+            continue
         yield from _Slide(file.package, file.main, part).blocks()
         if notes := file.package.related(part, "notesSlide"):
             for block in _Slide(file.package, file.main, notes).blocks():
@@ -36,7 +41,9 @@ class _Slide:
         everything = self._package.xml(self._part).iter("{*}sp", "{*}graphicFrame")
         shapes = [one for one in everything if next(one.iterancestors("{*}Fallback"), None) is None]
         for shape in sorted(shapes, key=lambda shape: _role(shape) not in TITLES):
-            if name_of(shape) == "graphicFrame":
+            if _is_hidden(shape):
+                yield Hidden("shapes")
+            elif name_of(shape) == "graphicFrame":
                 yield from self._graphic(shape)
             elif _role(shape) in TITLES:
                 lines = (Paragraph(self._phrases(line)) for line in shape.iterfind("{*}txBody/{*}p"))
@@ -83,14 +90,25 @@ class _Slide:
 
     def _phrases(self, line: Element) -> list[Phrase]:
         phrases = []
-        for run in line.iter("{*}r", "{*}fld", "{*}br"):
-            if next(run.iterancestors("{*}Fallback"), None) is None:
+        for run in line.iter("{*}r", "{*}fld", "{*}br", "{*}oMath"):
+            if next(run.iterancestors("{*}Fallback", "{*}oMath"), None) is None:
                 style = child(run, "rPr")
-                text = "\n" if name_of(run) == "br" else run.findtext("{*}t", "")
+                text = "\n" if name_of(run) == "br" else typed(run)
                 link = self._addresses.get(attribute(child(style, "hlinkClick"), "id"), "")
                 bold, italic = (attribute(style, name) in ("1", "true") for name in "bi")
-                phrases.append(Phrase(text, bold, italic, link=link))
+                struck = attribute(style, "strike", "noStrike") != "noStrike"
+                rise = number(style, "baseline")
+                text = in_font(text, attribute(child(style, "latin"), "typeface"))
+                text = in_font(text, attribute(child(style, "sym"), "typeface"), only_private=True)
+                phrases.append(
+                    Phrase(text, bold, italic, link=link, struck=struck, raised=(rise > 0) - (rise < 0))
+                )
         return phrases
+
+
+def _is_hidden(shape: Element) -> bool:
+    holders = (shape, *shape.iterancestors("{*}grpSp"))
+    return any(is_on(holder.find("*/{*}cNvPr"), "hidden") for holder in holders)
 
 
 def _role(shape: Element) -> str:

@@ -33,9 +33,8 @@ def convert(source: Source, kind: Kind, output: Path) -> list[str]:
         return pages.write(source, (), "", output)
     if OWN_EXTENSIONS.get(kind) == output.suffix:
         output.write_text(_text(source), encoding="utf-8", newline="\n")
-    else:
-        save(_read(source, kind), output, source.limits)
-    return []
+        return []
+    return save(_read(source, kind), output, source.limits)
 
 
 def _read(source: Source, kind: Kind) -> Iterator[Block]:

@@ -39,7 +39,7 @@ def marked_up(phrases: list[Phrase], in_table: bool = False) -> str:
 
 def _writable(phrase: Phrase) -> Phrase:
     """Code has no emphasis, and two stretches of it side by side would run together."""
-    phrase = phrase._replace(bold=False, italic=False) if phrase.code else phrase
+    phrase = phrase._replace(bold=False, italic=False, struck=False) if phrase.code else phrase
     return phrase if SAFE_LINK.match(phrase.link) else phrase._replace(link="")
 
 
@@ -55,7 +55,9 @@ def _pieces(phrase: Phrase, in_table: bool) -> list[str]:
             pieces.append(_code(words.replace("|", "\\|") if in_table else words))
             continue
         text = escape_inline(words).replace("|", "\\|")
-        if emphasis := EMPHASES.get((phrase.bold, phrase.italic)):
+        if phrase.struck:  # Tildes would need the same care as asterisks, and are not CommonMark.
+            pieces += ["<del>", text, "</del>"]
+        elif emphasis := EMPHASES.get((phrase.bold, phrase.italic)):
             sign, opening, closing = emphasis
             pieces += [Delimiter.of(sign, opening), text, Delimiter.of(sign, closing)]
         else:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
+from formats.export.text.symbols import as_index
+
 BULLET = "-"
 LETTER_BULLETS = frozenset("lnoquv")  # as symbol fonts draw them
 TELLING_SIGNS = "☐☑☒□✓✔✗✘†‡"
@@ -17,6 +19,8 @@ class Phrase(NamedTuple):
     code: bool = False
     link: str = ""
     is_note: bool = False  # The text is the number of a footnote.
+    struck: bool = False
+    raised: int = 0  # 1 for a superscript and -1 for a subscript
 
 
 @dataclass
@@ -43,7 +47,14 @@ class Table:
     rows: list[list[list[Phrase]]]  # A merged cell is in its first place, and its other places are empty.
 
 
-Block = Paragraph | Code | Table
+@dataclass
+class Hidden:
+    """Stands where something that its author hid is left out."""
+
+    what: str  # such as "slides"
+
+
+Block = Paragraph | Code | Table | Hidden
 
 
 def plain(text: str, heading: int = 0) -> Paragraph:
@@ -86,11 +97,19 @@ def _lines(blocks: Iterable[Block]) -> Iterator[list[Phrase]]:
         elif isinstance(block, Table):
             for row in block.rows:
                 yield [phrase for cell in row if cell for phrase in (Phrase("; "), *cell)][1:]
-        elif block.text.strip():
+        elif isinstance(block, Paragraph) and block.text.strip():
             yield [Phrase(f"{block.marker} "), *block.phrases] if block.marker else block.phrases
 
 
 def merged(phrases: Iterable[Phrase]) -> list[Phrase]:
+    """Neighbours of one style as one phrase, with what is raised or lowered spelled out."""
+    return _joined(
+        one._replace(text=as_index(one.text, one.raised), raised=0) if one.raised else one
+        for one in _joined(phrases)
+    )
+
+
+def _joined(phrases: Iterable[Phrase]) -> list[Phrase]:
     result = []
     for style, group in groupby((one for one in phrases if one.text), key=lambda phrase: phrase[1:]):
         alike = list(group)

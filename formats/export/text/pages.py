@@ -31,8 +31,7 @@ def write(
 ) -> list[str]:
     structure = read_structure(source, passages, pictures=False)
     reader = _Reader(bilingual=layout != Layout.TRANSLATED)
-    save(reader.read(structure.sheets), output, source.limits, structure.notes)
-    return structure.notes
+    return save(reader.read(structure.sheets), output, source.limits, structure.notes)
 
 
 class _Reader:
@@ -97,14 +96,7 @@ class _Reader:
         return [[run for part in parts for run in part.original or ()], runs]
 
     def _phrases(self, runs: list[model.Run]) -> list[Phrase]:
-        return [
-            Phrase(self._number(run.note), is_note=True)
-            if run.note
-            else Phrase(
-                run.text, run.font.bold, run.font.italic, link=run.link if isinstance(run.link, str) else ""
-            )
-            for run in runs
-        ]
+        return [Phrase(self._number(run.note), is_note=True) if run.note else _phrase(run) for run in runs]
 
     def _number(self, note: model.Text) -> str:
         return self._numbers.setdefault(note, str(len(self._numbers) + 1))
@@ -117,6 +109,11 @@ class _Reader:
         for cell in table.cells:
             rows[cell.row][cell.column] = in_one_cell(self._blocks(cell.content))
         yield Table(rows)
+
+
+def _phrase(run: model.Run) -> Phrase:
+    font, link = run.font, run.link if isinstance(run.link, str) else ""
+    return Phrase(run.text, font.bold, font.italic, link=link, struck=font.struck, raised=font.raised)
 
 
 def _listing(texts: list[model.Text]) -> Code:

@@ -11,10 +11,10 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 from formats import epub
 from formats.base import Source
 from formats.epub.metadata import Metadata
-from formats.export.text.outline import BULLET, Block, Code, Paragraph, Phrase, Table, in_one_cell
+from formats.export.text.outline import BULLET, Block, Code, Hidden, Paragraph, Phrase, Table, in_one_cell
 from formats.html import elements
 from formats.html.dialect import tokenize_html
-from formats.tagged.attributes import attribute_values
+from formats.tagged.attributes import ATTRIBUTE, attribute_values
 from formats.tagged.tokens import Kind, Node
 from formats.tagged.tree import build_tree
 from formats.text.archive import open_archive
@@ -22,6 +22,8 @@ from formats.text.lines import WRAP_IN_UNSPACED
 
 UNSEEN = ("script", "style", "title", "template", "noscript", "select", "datalist", "rt", "rp", "annotation")
 BOLD, ITALIC, CODE = ("b", "strong"), ("i", "em", "cite", "dfn"), ("code", "kbd", "samp", "tt")
+STRUCK, RAISES = ("s", "strike", "del"), {"sup": 1, "sub": -1}
+INVISIBLE = re.compile(r"(?i)(?:^|[;\s\"'])(?:display\s*:\s*none|visibility\s*:\s*hidden)")
 SPACES = re.compile(r"[ \t\n\r\f]+")
 WIDEST_SPAN = 100
 
@@ -76,6 +78,8 @@ class _Reader:
             if self._open.phrases and self._open.phrases[-1].text.endswith(" "):
                 words = words.lstrip(" ")
             self._open.phrases += [style._replace(text=words)] if words else []
+        elif self._is_hidden(node):
+            self._blocks.append(Hidden("text"))
         elif name == "br":
             self._open.phrases.append(Phrase("\n"))
         elif name == "pre":
@@ -94,9 +98,20 @@ class _Reader:
                 style.italic or name in ITALIC,
                 style.code or name in CODE,
                 link,
+                struck=style.struck or name in STRUCK,
+                raised=RAISES.get(name, style.raised),
             )
             for child in node.children:
                 self._visit(child, inner)
+
+    def _is_hidden(self, node: Node) -> bool:
+        """A script shows a body that is hidden, and a search shows what is hidden until found."""
+        attributes = ATTRIBUTE.finditer(self._text, node.start + 1 + len(node.name), node.inner_start)
+        return node.name not in ("html", "body", *UNSEEN) and any(
+            (name.lower() == "hidden" and "until-found" not in value)
+            or (name.lower() == "style" and INVISIBLE.search(value))
+            for name, value in (found.groups("") for found in attributes)
+        )
 
     def _visit_block(self, node: Node, style: Phrase) -> None:
         self._close()
@@ -127,7 +142,7 @@ class _Reader:
                 self._visit_block(caption, style)
         rows: list[list[list[Phrase]]] = []
         covered_until: dict[int, int] = {}  # by column, the first row that no merged cell covers
-        for index, row in enumerate(_rows(table)):
+        for index, row in enumerate(row for row in _rows(table) if not self._is_hidden(row)):
             cells: list[list[Phrase]] = []
             for cell in (one for one in row.children if one.name in ("td", "th")):
                 while covered_until.get(len(cells), 0) > index:

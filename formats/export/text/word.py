@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from formats.export.packages import OfficeFile
+from formats.export.text.equations import typed
+from formats.export.text.fields import OpenFields, link_in
 from formats.export.text.graphics import addresses, read_graphic
 from formats.export.text.numbering import WordLists, whole
-from formats.export.text.outline import Block, Paragraph, Phrase, Table, in_one_cell
-from formats.ooxml.markup import Element, attribute, child, is_on, name_of
-from formats.ooxml.word.reading import CHARACTERS, LINE_ENDS_AS_SPACES
+from formats.export.text.outline import Block, Hidden, Paragraph, Phrase, Table, in_one_cell
+from formats.export.text.runs import RunStyles, characters, is_deleted, runs_on
+from formats.ooxml.markup import Element, attribute, child, name_of
 from formats.ooxml.word.styles import Styles
 
 UNSEEN = frozenset(("del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "rt"))
@@ -25,11 +27,15 @@ def read(file: OfficeFile) -> Iterator[Block]:
     yield from reader.blocks(file.package.xml(file.main), file.main)
     yield from reader.running_text("footer")
     yield from reader.notes()
+    if reader.has_hidden_text:
+        yield Hidden("text")
 
 
 @dataclass
 class _Line:
     part: str
+    style: str = ""  # of the paragraph
+    font: str = ""  # of the run
     phrases: list[Phrase] = field(default_factory=list)
     anchored: list[Block] = field(default_factory=list)  # text boxes and diagrams
 
@@ -43,6 +49,9 @@ class _Reader:
         self._named = {attribute(one, "styleId"): one for one in (() if styles is None else styles)}
         self._cited: dict[tuple[str, str], str] = {}  # the number of each note
         self._addresses: dict[str, dict[str, str]] = {}
+        self._fields = OpenFields()
+        self._runs = RunStyles(self._named)
+        self.has_hidden_text = False
 
     def _related(self, kind: str) -> Element | None:
         part = self._package.related(self._main, kind)
@@ -67,17 +76,21 @@ class _Reader:
                 yield Paragraph(in_one_cell(self.blocks(notes[key], parts[key[0]])), note=number)
 
     def blocks(self, parent: Element, part: str) -> Iterator[Block]:
+        line = _Line(part)
         for element in parent:
             if (name := name_of(element)) == "p":
-                yield from self._paragraph(element, part)
+                line.style = attribute(child(element, "pPr", "pStyle"), "val")
+                self._collect(element, Phrase(""), line)
+                self._fields.end_paragraph()
+                if not runs_on(element):
+                    yield from self._paragraph(element, line)
+                    line = _Line(part)
             elif name == "tbl":
                 yield from self._table(element, part)
             elif name not in UNSEEN:
                 yield from self.blocks(element, part)
 
-    def _paragraph(self, paragraph: Element, part: str) -> Iterator[Block]:
-        line = _Line(part)
-        self._collect(paragraph, Phrase(""), line)
+    def _paragraph(self, paragraph: Element, line: _Line) -> Iterator[Block]:
         setting = self._styles.paragraph_setting
         style = self._named.get(attribute(child(paragraph, "pPr", "pStyle"), "val"))
         style_name = attribute(child(style, "name"), "val").lower()
@@ -87,8 +100,10 @@ class _Reader:
             level = setting(paragraph, "outlineLvl", "val")
             heading = int(level) + 1 if re.fullmatch("[0-8]", level) else 0
         marker, depth = "", 0
-        is_deleted = child(paragraph, "pPr", "rPr", "del") is not None and not line.phrases
-        if not is_deleted and (listing := setting(paragraph, "numPr/numId", "val")):
+        is_gone = is_deleted(paragraph) or self._runs.is_set(
+            child(paragraph, "pPr", "rPr"), "vanish", line.style
+        )
+        if (line.phrases or not is_gone) and (listing := setting(paragraph, "numPr/numId", "val")):
             level = setting(paragraph, "numPr/ilvl", "val")
             depth = int(level) if re.fullmatch("[0-8]", level) else max(0, heading - 1)
             marker = self._lists.next_marker(listing, depth)
@@ -101,15 +116,13 @@ class _Reader:
     def _collect(self, parent: Element, style: Phrase, line: _Line) -> None:
         for element in parent:
             name = name_of(element)
-            if name == "t":
-                line.phrases.append(style._replace(text=(element.text or "").translate(LINE_ENDS_AS_SPACES)))
-            elif name in CHARACTERS:
-                line.phrases.append(style._replace(text=CHARACTERS[name]))
+            if (text := characters(element, line.font)) is not None:
+                if not self._fields.hide_text:
+                    line.phrases.append(style._replace(text=text, link=style.link or self._fields.link))
             elif name == "r":
-                properties = child(element, "rPr")
-                if not self._is_set(properties, "vanish"):
-                    bold, italic = self._is_set(properties, "b"), self._is_set(properties, "i")
-                    self._collect(element, style._replace(bold=bold, italic=italic), line)
+                self._collect_run(element, style, line)
+            elif name == "fldSimple":
+                self._collect(element, style._replace(link=link_in(attribute(element, "instr"))), line)
             elif name == "hyperlink":
                 if line.part not in self._addresses:
                     self._addresses[line.part] = addresses(self._package, line.part)
@@ -124,30 +137,29 @@ class _Reader:
                 line.anchored += self.blocks(element, line.part)
             elif name in ("chart", "relIds"):
                 line.anchored += read_graphic(self._package, line.part, element)
-            elif name in ("f", "sSup", "sSub", "sSubSup", "rad", "d"):
-                self._collect_formula(element, line)
+            elif name in ("oMath", "oMathPara"):
+                line.phrases.append(Phrase(typed(element)))
             elif name not in UNSEEN:
                 self._collect(element, style, line)
 
-    def _collect_formula(self, formula: Element, line: _Line) -> None:
-        """As it is typed on one line, for side by side its parts would be other numbers."""
-        kind = name_of(formula)
-        for index, term in enumerate(one for one in formula if not name_of(one).endswith("Pr")):
-            self._collect(term, Phrase(""), inner := _Line(line.part))
-            text = "".join(phrase.text for phrase in inner.phrases)
-            sign = {"den": "/", "sup": "^", "sub": "_"}.get(
-                name_of(term), "√" * (kind == "rad" and index > 0)
-            )
-            is_grouped = kind == "d" or (len(text) > 1 and not text.isalnum() and (sign or kind == "f"))
-            line.phrases.append(Phrase(sign + (f"({text})" if is_grouped else text)))
-
-    def _is_set(self, properties: Element | None, name: str) -> bool:
-        if properties is None:
-            return False
-        setting = child(properties, name)
-        if setting is None:
-            setting = child(self._named.get(attribute(child(properties, "rStyle"), "val")), "rPr", name)
-        return is_on(setting, "val", default=True)
+    def _collect_run(self, run: Element, style: Phrase, line: _Line) -> None:
+        properties = child(run, "rPr")
+        for mark in run.iterchildren("{*}fldChar", "{*}instrText"):
+            if name_of(mark) == "fldChar":
+                self._fields.mark(attribute(mark, "fldCharType"))
+            else:
+                self._fields.add_code(mark.text or "")
+        if self._runs.is_set(properties, "vanish", line.style):
+            self.has_hidden_text |= any((text.text or "").strip() for text in run.iter("{*}t"))
+            return
+        line.font = attribute(self._runs.setting(properties, "rFonts"), "ascii")
+        look = style._replace(
+            bold=self._runs.is_set(properties, "b"),
+            italic=self._runs.is_set(properties, "i"),
+            struck=self._runs.is_set(properties, "strike") or self._runs.is_set(properties, "dstrike"),
+            raised=self._runs.raised(run),
+        )
+        self._collect(run, look, line)
 
     def _table(self, table: Element, part: str) -> Iterator[Block]:
         rows = [row for row in _within(table, "tr") if child(row, "trPr", "del") is None]

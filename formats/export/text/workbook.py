@@ -4,21 +4,27 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import nullcontext
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import openpyxl
 from openpyxl.utils.escape import unescape
 
 from formats.exchange.workbook import FAULTS, LAST_ROW
 from formats.export.packages import OfficeFile
-from formats.export.text.outline import Block, plain, titled_table
+from formats.export.text.figures import formatted
+from formats.export.text.outline import Block, Hidden, plain, titled_table
 from formats.ooxml.package import damaged
 
-DECORATION = re.compile(r'"[^"]*"|\[[^\]]*\]|[_*\\].')
-DIGITS = re.compile(r"(?P<whole>[#0][#0,]*)(?:\.(?P<places>[0#]+))?(?P<scientific>[Ee][+-])?")
-CURRENCY = re.compile(r"\[\$([^\]-]*)[^\]]*\]|([$€£¥￥])")
+HIDING = re.compile(rb"""<(?:\w+:)?(row|col)\s[^>]*?\bhidden=["'](?:1|true)[^>]*""")
+PLACE = re.compile(rb"""\s(r|min|max)=["'](\d{1,7})""")
+LAST_COLUMN = 16_384
+
+
+class _Places(NamedTuple):
+    rows: set[int]
+    columns: set[int]
 
 
 def read(file: OfficeFile) -> Iterator[Block]:
@@ -29,9 +35,14 @@ def read(file: OfficeFile) -> Iterator[Block]:
             with warnings.catch_warnings(action="ignore"):  # about features that openpyxl would not save
                 book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
                 sheets = {}
-                for sheet in (one for one in book.worksheets if one.sheet_state == "visible"):
+                for sheet in book.worksheets:
+                    if sheet.sheet_state != "visible":
+                        yield Hidden("sheets")
+                        continue
+                    hidden = _find_hidden(file.package.read(sheet._worksheet_path))  # type: ignore[attr-defined]
+                    yield from (Hidden(what) for what, places in hidden._asdict().items() if places)
                     sheets[sheet.title] = rows = list[dict[int, str]]()
-                    for row in _rows(sheet):
+                    for row in _rows(sheet, hidden):
                         rows.append(row)
                         file.package.limits.check_cells(count := count + len(row))
         except FAULTS as fault:
@@ -44,10 +55,24 @@ def read(file: OfficeFile) -> Iterator[Block]:
             yield from titled_table([[row.get(column, "") for column in columns] for row in rows])
 
 
-def _rows(sheet: Any) -> Iterator[dict[int, str]]:
+def _find_hidden(sheet: bytes) -> _Places:
+    """openpyxl tells this only if it holds the whole workbook."""
+    hidden = _Places(set(), set())
+    for tag in HIDING.finditer(sheet) if b"hidden=" in sheet else ():
+        places = {name: int(value) for name, value in PLACE.findall(tag[0])}
+        if tag[1] == b"row":
+            hidden.rows.add(places.get(b"r", 0))
+        else:
+            hidden.columns.update(range(places.get(b"min", 1), min(places.get(b"max", 0), LAST_COLUMN) + 1))
+    return hidden
+
+
+def _rows(sheet: Any, hidden: _Places) -> Iterator[dict[int, str]]:
     sheet.reset_dimensions()  # Some programs state a size that is too small.
     for row in sheet.iter_rows(max_row=LAST_ROW):
-        if filled := {cell.column: text for cell in row if cell.value is not None and (text := _shown(cell))}:
+        cells = (cell for cell in row if cell.value is not None)
+        seen = (cell for cell in cells if cell.row not in hidden.rows and cell.column not in hidden.columns)
+        if filled := {cell.column: text for cell in seen if (text := _shown(cell))}:
             yield filled
 
 
@@ -58,19 +83,8 @@ def _shown(cell: Any) -> str:
     if isinstance(value, datetime):
         return str(value.date()) if value.time() == time() else value.isoformat(" ", "seconds")
     if isinstance(value, int | float):
-        return _number(value, (cell.number_format or "").partition(";")[0])
+        return formatted(value, cell.number_format)
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
+        return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     return unescape(str(value)).strip()
-
-
-def _number(value: float, pattern: str) -> str:
-    """With the places, grouping, percent sign and currency that the sheet shows."""
-    bare = DECORATION.sub("", pattern)
-    if not (digits := DIGITS.search(bare)) or digits["scientific"] or "/" in bare:
-        return f"{value:.15g}"
-    percent, places = "%" * ("%" in bare), len(digits["places"] or "")
-    form = "," if "," in digits["whole"] else f"0{digits['whole'].count('0')}" if not places else ""
-    figure = (
-        f"{abs(value) * (100 if percent else 1) * (1 + 1e-15):{form}.{places}f}"  # Excel rounds a half up.
-    )
-    currency = next((named or sign for named, sign in CURRENCY.findall(pattern) if named or sign), "")
-    return f"{'-' * (value < 0)}{currency}{figure}{percent}"

@@ -7,27 +7,34 @@ from pathlib import Path
 
 from formats.errors import DocumentRefused
 from formats.export.text.marking import marked_up
-from formats.export.text.outline import BULLET, Block, Code, Paragraph, Phrase, Table
+from formats.export.text.outline import BULLET, Block, Code, Hidden, Paragraph, Phrase, Table, merged
 from formats.limits import Limits
 from formats.markdown.escaping import escape_inline, escape_line_start
 
 NUMBER = re.compile(r"([0-9]{1,9})[.)]")
 DEEPEST_HEADING = 6
+Shown = Paragraph | Code | Table
 
 
-def save(blocks: Iterable[Block], output: Path, limits: Limits, notes: Sequence[str] = ()) -> None:
-    """The extension picks between the two. The notes explain a file that has no text."""
-    filled: list[Block] = []
-    for block in filter(None, (_trimmed(block, limits) for block in blocks)):
-        filled.append(block)
-        limits.check_paragraphs(len(filled))
+def save(blocks: Iterable[Block], output: Path, limits: Limits, notes: Sequence[str] = ()) -> list[str]:
+    """The extension picks between the two. Return the notes, with any of its own."""
+    filled: list[Shown] = []
+    hidden: dict[str, None] = {}
+    for block in blocks:
+        if isinstance(block, Hidden):
+            hidden[block.what] = None
+        elif trimmed := _trimmed(block, limits):
+            filled.append(trimmed)
+            limits.check_paragraphs(len(filled))
+    notes = [*notes, f"What is hidden in the file is left out: {', '.join(hidden)}."] if hidden else notes
     if not filled:
         raise DocumentRefused(" ".join(["The file has no text to convert.", *notes]))
     text = "".join(_markdown(filled) if output.suffix == ".md" else _plain_text(filled))
     output.write_text(text.lstrip("\n") + "\n", encoding="utf-8", errors="replace", newline="\n")
+    return list(notes)
 
 
-def _trimmed(block: Block, limits: Limits) -> Block | None:
+def _trimmed(block: Shown, limits: Limits) -> Shown | None:
     if not isinstance(block, Table):
         return block if block.text.strip() else None
     rows = [[cell if any(one.text.strip() for one in cell) else [] for cell in row] for row in block.rows]
@@ -37,7 +44,7 @@ def _trimmed(block: Block, limits: Limits) -> Block | None:
     return Table(kept) if kept else None
 
 
-def _plain_text(blocks: list[Block]) -> Iterator[str]:
+def _plain_text(blocks: list[Shown]) -> Iterator[str]:
     was_item = False
     for block in blocks:
         is_item = isinstance(block, Paragraph) and block.depth > 0
@@ -54,14 +61,14 @@ def _plain_text(blocks: list[Block]) -> Iterator[str]:
 
 
 def _words(phrases: list[Phrase]) -> str:
-    return "".join(f"[{phrase.text}]" if phrase.is_note else phrase.text for phrase in phrases)
+    return "".join(f"[{phrase.text}]" if phrase.is_note else phrase.text for phrase in merged(phrases))
 
 
 def _lines(text: str) -> list[str]:
     return [line for line in map(str.strip, text.splitlines()) if line]
 
 
-def _markdown(blocks: list[Block]) -> Iterator[str]:
+def _markdown(blocks: list[Shown]) -> Iterator[str]:
     for is_list, group in groupby(blocks, key=lambda block: isinstance(block, Paragraph) and block.depth > 0):
         if is_list:
             yield from _list([block for block in group if isinstance(block, Paragraph)])

@@ -32,6 +32,12 @@ def translated(path, layout=Layout.TRANSLATED):
     return pptx.Presentation(path.with_name("deck.pptx"))
 
 
+def bounds(shape):
+    return pymupdf.Rect(
+        shape.left.pt, shape.top.pt, shape.left.pt + shape.width.pt, shape.top.pt + shape.height.pt
+    )
+
+
 def paragraphs(slide):
     return [one for shape in slide.shapes if shape.has_text_frame for one in shape.text_frame.paragraphs]
 
@@ -122,11 +128,39 @@ def test_longer_translations_stay_in_their_boxes_and_cells(tmp_path):
     deck = translated(edited_pdf(tmp_path, add_prose, TABLE))
     convert(Source(tmp_path / "deck.pptx"), "deck.pptx", ".pdf", tmp_path / "drawn.pdf")
 
-    boxes = [
-        pymupdf.Rect(one.left.pt, one.top.pt, one.left.pt + one.width.pt, one.top.pt + one.height.pt)
-        for one in deck.slides[0].shapes
-    ]
+    boxes = [bounds(one) for one in deck.slides[0].shapes]
     words = pymupdf.open(tmp_path / "drawn.pdf")[0].get_text("words")
     assert len(words) == 2 * len(PROSE[0].split()) + 6
     assert all(any(pymupdf.Rect(word[:4]) in box + (-2, -3, 2, 3) for box in boxes) for word in words)  # noqa: RUF005
     assert not any(one.intersects(other) for index, one in enumerate(boxes) for other in boxes[:index])
+
+
+def test_a_paragraph_that_runs_round_a_picture_keeps_off_it(tmp_path):
+    words, lines = " ".join(PROSE * 2).split(), []
+    for left in (72, 72, 72, 240, 240, 240, 240, 72, 72):
+        line = words.pop(0)
+        while left + pymupdf.get_text_length(f"{line} {words[0]}", fontsize=11) < 400:
+            line += f" {words.pop(0)}"
+        lines.append((left, line))
+    page = "".join(text_at(left, 700 - 13 * row, line, size=11) for row, (left, line) in enumerate(lines))
+    Image.effect_noise((150, 42), 60).save(photo := io.BytesIO(), "png")
+    source = edited_pdf(tmp_path, lambda pdf: pdf[0].insert_image((72, 126, 222, 168), stream=photo), page)
+
+    for deck in (translated(source), converted(source)):
+        picture, *boxes = deck.slides[0].shapes
+        assert not any(bounds(picture).intersects(bounds(box)) for box in boxes)
+    assert " ".join(box.text for box in boxes).split() == " ".join(line for _, line in lines).split()
+
+
+def test_a_line_whose_font_does_not_name_its_letters_stays_as_a_picture(tmp_path):
+    def add_unnamed_line(pdf):
+        font = pdf[0].insert_font("unnamed", fontbuffer=pymupdf.Font("tiro").buffer)
+        pdf[0].insert_text((72, 300), "Knowledge at first hand", fontname="unnamed", fontsize=14)
+        pdf.xref_set_key(font, "ToUnicode", "null")
+
+    page = "".join(text_at(72, 700 - 30 * row, PROSE[0][:70]) for row in range(6))
+
+    *_, last = converted(edited_pdf(tmp_path, add_unnamed_line, page)).slides[0].shapes
+
+    assert last.shape_type == MSO_SHAPE_TYPE.PICTURE
+    assert bounds(last).contains((100, 297))
