@@ -18,6 +18,7 @@ from formats.pdf.structure.formulas import find_formulas
 from formats.pdf.structure.grids import find_grid
 from formats.pdf.structure.model import WHITE, Block, Figure, Rule, Sheet, Stroke, Table, Text
 from formats.pdf.structure.texts import Drafter
+from formats.pdf.structure.typed import Typed
 from formats.pdf.structure.view import View
 
 SURVEY_DPI = 144
@@ -34,7 +35,9 @@ def usual_size(texts: list[Text]) -> float:
 
 
 class PageReader:
-    def __init__(self, document: Document, page: Page, links: dict[int, str | int], pictures: bool) -> None:
+    def __init__(
+        self, document: Document, page: Page, links: dict[int, str | int], pictures: bool, typed: Typed
+    ) -> None:
         self._page, self._view, self._pictures = page, View(document, page, pictures), pictures
         drafter = Drafter(page, self._view, Colours(document), links)
         self.drafts = [drafter.draft(paragraph, rank) for rank, paragraph in enumerate(page.paragraphs)]
@@ -47,6 +50,7 @@ class PageReader:
         self._texts = list(self._paragraphs)  # those that nothing has claimed yet
         self._size = usual_size(self._texts)
         self._tables: list[Table] = []
+        self._typed = list(typed.take(page, self._view))
 
     def sheet(self) -> Sheet:
         """Its `body` is in no order."""
@@ -60,7 +64,7 @@ class PageReader:
         slide = view.width > view.height and self._size > SLIDE_SIZE
         if not (tinted or slide):
             patches = self._find_panels(patches, artwork)
-        formulas = self._find_formulas([patch.box for patch in patches if _is_rule(patch)])
+        formulas = self._find_formulas(patches)
         patches = [patch for patch in patches if not any(holds(one.box, patch.box) for one in formulas)]
         rules = [patch.box for patch in patches if _is_rule(patch)]
         art = [patch.box for patch in patches if not (_is_rule(patch) or self._is_ground(patch.box))]
@@ -76,7 +80,7 @@ class PageReader:
         lines = [
             Rule(box, _stroke(box, artwork)) for box in rules if not any(holds(f.box, box) for f in figures)
         ]
-        sheet.body = list(self._nest([*self._texts, *formulas, *figures, *lines]))
+        sheet.body = list(self._nest([*self._texts, *self._typed, *formulas, *figures, *lines]))
         return sheet
 
     def _lift_off(self, figures: list[Figure], artwork: Artwork) -> list[Figure]:
@@ -155,8 +159,13 @@ class PageReader:
         running = any(is_running_text(text, self._size) for text in texts)
         return running or (box.width > 200 and not _holds_art(box, patches))
 
-    def _find_formulas(self, bars: list[Box]) -> list[Figure]:
-        paragraphs = {text: self._paragraphs[text] for text in self._texts}
+    def _find_formulas(self, patches: list[Patch]) -> list[Figure]:
+        """Those in a drawing are its labels."""
+        bars = [patch.box for patch in patches if _is_rule(patch)]
+        drawn = (patch.box for patch in patches if not patch.straight and patch.box.height > SMALLEST_FIGURE)
+        drawings = [box for box in drawn if not self._is_ground(box)]
+        free = (text for text in self._texts if not any(holds(box, text.box) for box in drawings))
+        paragraphs = {text: self._paragraphs[text] for text in free}
         found = find_formulas(paragraphs, bars, self._view.frame(self._view.turn), self._misnamed)
         for figure, texts in found:
             figure.image = self._view.formula(figure.box)

@@ -15,6 +15,7 @@ from formats.pdf.structure.model import Sheet, Structure, blocks_in
 from formats.pdf.structure.page import PageReader
 from formats.pdf.structure.roles import body_font, set_roles, take_footnotes
 from formats.pdf.structure.texts import Draft
+from formats.pdf.structure.typed import Typed
 from formats.pdf.structure.wording import set_wording
 
 FOOT = 20  # points
@@ -31,9 +32,10 @@ def read_structure(source: Source, passages: Sequence[Passage] = (), pictures: b
     with open_document(source) as document:
         destinations = Destinations(document.objects, document.pages)
         pages = Pages(document)
+        typed = Typed(document, pages.chosen, passages, pictures)
         for page in pages:
             links = find_links(document.pages[page.index].obj, destinations)
-            reader = PageReader(document, page, links, pictures)
+            reader = PageReader(document, page, links, pictures, typed)
             sheets.append(reader.sheet())
             for at, paragraph in enumerate(page.paragraphs):
                 if paragraph.has_words:

@@ -3,15 +3,20 @@
 import docx
 import openpyxl
 import pptx
+import pymupdf
 import pytest
 from docx.enum.style import WD_STYLE_TYPE
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from documents.pipeline.conversion import convert
+from documents.pipeline.files import FileTranslator
+from documents.pipeline.steps import Request
+from engine.languages import LANGUAGES
 from formats.base import Source
 from formats.export.text.figures import formatted
-from tests.formats.pdf.files import drawn_pdf, text_at
+from formats.pdf.labels import PASSWORD
+from tests.formats.pdf.files import add_field, drawn_pdf, edited_pdf, text_at
 
 HIDDEN = "What is hidden in the file is left out: {}."
 
@@ -140,3 +145,19 @@ def test_a_web_page_s_hidden_parts_are_left_out(tmp_path):
 )
 def test_a_number_is_shown_in_its_cell_s_format(value, pattern, shown):
     assert formatted(value, pattern) == shown
+
+
+def test_what_is_typed_into_a_pdf_form_is_text_but_a_password_is_not(tmp_path):
+    def fill_in(pdf):
+        page = pdf[0]
+        add_field(page, "name", pymupdf.PDF_WIDGET_TYPE_TEXT, 100, field_value="Ada Lovelace")
+        add_field(page, "key", pymupdf.PDF_WIDGET_TYPE_TEXT, 140, field_value="sesame", field_flags=PASSWORD)
+        add_field(page, "paid", pymupdf.PDF_WIDGET_TYPE_CHECKBOX, 180, field_value=True)
+        page.add_freetext_annot((72, 300, 300, 340), "Paid in full")
+
+    source = edited_pdf(tmp_path, fill_in, text_at(72, 700, "Your name"))
+    request = Request(LANGUAGES["de"], LANGUAGES["en"], "pseudo", format=".pptx")
+    FileTranslator(Source(source)).translate(request, tmp_path / "deck.pptx")
+
+    assert converted(source)[0].split("\n\n") == ["Your name", "Ada Lovelace", "✓", "Paid in full"]
+    assert "Páaíid íin fúull" in converted(tmp_path / "deck.pptx")[0]
