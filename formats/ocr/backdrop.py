@@ -20,6 +20,7 @@ from formats.pdf.layout.model import Page
 from formats.pdf.objects import copy_of, listed
 
 PAPER_SHARE, PAPER_SHADES = 0.6, 24
+MOST_TILTED = 0.15  # of the letters
 
 
 class Backdrop(NamedTuple):
@@ -77,7 +78,7 @@ def _whole(document: Document, page: Page, scan: Scan, gone: Collection[Mark]) -
     """The old scan goes, with any text hidden in it. Paper is set straight; a photograph stays as it is."""
     reading, to_view = scan.reading, page.to_view
     is_marked_up = listed(document.pages[page.index].obj.get("/Annots"))
-    if reading.skew and (is_marked_up or not _is_paper(scan)):
+    if reading.skew and (is_marked_up or not (_is_paper(scan) and _is_all_level(scan))):
         pixels, to_scan = scan.restored(gone, scan.sheet), invert(reading.view_to_picture)
     else:
         straighten = multiply(reading.view_to_picture, invert(replace(reading, skew=0).view_to_picture))
@@ -92,6 +93,13 @@ def _whole(document: Document, page: Page, scan: Scan, gone: Collection[Mark]) -
 def _is_paper(scan: Scan) -> bool:
     sample = scan.pixels[::16, ::16].astype(int)
     return bool(np.mean(abs(sample - np.median(sample, axis=(0, 1))) < PAPER_SHADES) > PAPER_SHARE)
+
+
+def _is_all_level(scan: Scan) -> bool:
+    """A page that is designed with tilted panels is straight already."""
+    lines = [strokes.line for strokes in scan.lines]
+    tilted = sum(len(line.text) for line in lines if line.angle % 90)
+    return tilted <= MOST_TILTED * sum(len(line.text) for line in lines)
 
 
 def _draw(name: str, box: Box, to_page: Matrix, clip: str = "") -> bytes:

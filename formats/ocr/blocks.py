@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from formats.ocr.reading.model import Line
-from formats.ocr.specimens import ink_of, specimens
+from formats.ocr.specimens import ink_of
 from formats.pdf.layout.model import RIGHT_TO_LEFT
 from formats.pdf.layout.rows import Rows
 
@@ -67,7 +67,7 @@ def find_blocks(lines: Sequence[Line]) -> list[Block]:
 def _letter_width(line: Line) -> float:
     """The size at which a common font's words would be as wide."""
     return sum(w.box.width for w in line.words) / max(
-        0.1, sum(ink_of(specimens(w.text, "sans")).width for w in line.words)
+        0.1, sum(ink_of(w.text, "sans").width for w in line.words)
     )
 
 

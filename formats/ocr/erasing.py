@@ -8,7 +8,7 @@ import numpy as np
 
 from formats.ocr.reading.model import Pixels
 from formats.ocr.reading.view import resized
-from formats.ocr.strokes import Strokes, quantile, square
+from formats.ocr.strokes import Strokes, near, quantile, square
 from formats.ocr.windows import Window
 from formats.pdf.geometry import Box
 from formats.pdf.layout.surface import difference
@@ -22,12 +22,10 @@ INPAINTED_EM = 24  # pixels: larger letters are inpainted at this size, which is
 def erase_words(view: Pixels, strokes: Strokes, numbers: Iterable[int]) -> None:
     inked = cv2.dilate(strokes.marked, _halo(strokes))
     gone = _cover(strokes, numbers)
-    _restore(view, strokes.window, gone, inked, strokes.line.size)
-    if strokes.stamp is not None:  # Its lines go on where the letters crossed them.
-        pixels = strokes.window.cut(view)
-        pixels[...] = np.median(pixels[strokes.stamp.view(bool)], axis=0)
-        joined = cv2.morphologyEx(strokes.stamp, cv2.MORPH_CLOSE, _halo(strokes))
-        strokes.window.paste(view, pixels, joined & gone)
+    before = strokes.window.cut(view)
+    _restore(view, strokes, gone, inked)
+    if strokes.stamp is not None:
+        _rejoin_stamp(view, strokes, before, strokes.stamp, gone)
 
 
 def put_back_words(view: Pixels, original: Pixels, strokes: Strokes, numbers: Iterable[int]) -> None:
@@ -54,13 +52,28 @@ def _cover(strokes: Strokes, numbers: Iterable[int]) -> Any:
     return cv2.max(cv2.subtract(cv2.dilate(own, _halo(strokes)), others), own)
 
 
-def _restore(view: Pixels, window: Window, gone: Any, inked: Any, em: float) -> None:
+def _rejoin_stamp(view: Pixels, strokes: Strokes, pixels: Pixels, stamp: Pixels, gone: Any) -> None:
+    """Its lines go on where the letters crossed them."""
+    # It may have been a coloured word of the next line, and be gone by now.
+    left: Any = stamp & (1 - near(pixels, strokes.words[0].paper, 2 * GRAIN + 10))
+    if left.any():
+        pixels[...] = np.median(pixels[left.view(bool)], axis=0)
+        strokes.window.paste(view, pixels, cv2.morphologyEx(left, cv2.MORPH_CLOSE, _halo(strokes)) & gone)
+
+
+def _restore(view: Pixels, strokes: Strokes, gone: Any, inked: Any) -> None:
+    window, em = strokes.window, strokes.line.size
     pixels, known = window.cut(view), (1 - inked) & cv2.dilate(gone, square(0.4 * em + 3))
     mean, deviation = cv2.meanStdDev(pixels, mask=known)
     if known.any() and deviation.max() < FLAT:
         pixels[...] = mean.ravel().round()
     else:
-        pixels = _paper_or_picture(pixels, known, gone | inked, em)
+        # The white round a tight black banner must not run into its white letters.
+        ink, paper, *_ = strokes.words[0]
+        beyond = near(pixels, ink, 0.25 * abs(np.subtract(ink, paper)).max()) & (1 - strokes.marked)
+        beyond = cv2.morphologyEx(beyond, cv2.MORPH_OPEN, square(3))
+        gone, beyond = gone & (1 - beyond), cv2.dilate(beyond, square(7))
+        pixels = _paper_or_picture(pixels, known & (1 - beyond), gone | inked | beyond, em)
     window.paste(view, pixels, gone)
 
 

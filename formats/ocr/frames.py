@@ -9,7 +9,7 @@ from struct import error as StructError
 from typing import Any
 
 import numpy as np
-from PIL import ExifTags, Image, ImageCms, ImageOps
+from PIL import ExifTags, Image, ImageCms, PngImagePlugin
 from pillow_heif import register_heif_opener
 
 from formats.errors import DocumentRefused
@@ -23,9 +23,19 @@ USUAL_DPI = 96  # what browsers and PDF tools assume
 PLAUSIBLE_DPI = (30, 4800)
 PAGE_SIDES = (3, 14400)  # points: the least and the most that PDF allows
 NEW_SUBFILE_TYPE, THUMBNAIL_OR_MASK = 254, 5
+TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 register_heif_opener()
 Image.MAX_IMAGE_PIXELS = None  # `Limits` decides, before anything is decoded.
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY  # Photoshop writes megabytes of history.
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,11 @@ class Frame:
     size: tuple[int, int]  # upright
     dpi: tuple[float, float] | None
     is_bilevel: bool
+    orientation: int  # as EXIF numbers it
+
+    @property
+    def is_turned(self) -> bool:
+        return self.orientation in TURNS
 
     @property
     def points(self) -> tuple[float, float]:
@@ -52,14 +67,14 @@ class Frame:
         with _opened(self.file) as image:
             image.seek(self.number)
             image.load()
-            ImageOps.exif_transpose(image, in_place=True)
-            return _in_plain_colours(image)
+            plain = _in_plain_colours(image)
+        # Pillow has already turned a TIFF.
+        return plain.transpose(TURNS[self.orientation]) if self.is_turned and self.kind != "TIFF" else plain
 
     def plain_jpeg(self) -> bytes | None:
         """The file itself, if a PDF can hold it as it is."""
         with _opened(self.file) as image:
-            upright = image.getexif().get(ExifTags.Base.Orientation, 1) == 1
-            if image.format != "JPEG" or image.mode == "CMYK" or not upright or _has_own_colours(image):
+            if image.format != "JPEG" or image.mode == "CMYK" or self.is_turned or _has_own_colours(image):
                 return None
         return self.file if isinstance(self.file, bytes) else self.file.read_bytes()
 
@@ -76,13 +91,10 @@ def list_frames(file: Path | bytes, limits: Limits) -> list[Frame]:
             limits.check_pixels(image.width * image.height)
             if frames and getattr(image, "tag_v2", {}).get(NEW_SUBFILE_TYPE, 0) & THUMBNAIL_OR_MASK:
                 continue
-            # A PNG would be decoded to look for EXIF. Pillow has already turned a TIFF's size.
-            known = kind != "PNG" or "exif" in image.info
-            sideways = known and image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+            sideways = (orientation := _orientation(image)) in (5, 6, 7, 8)
             size = image.size[::-1] if sideways and kind != "TIFF" else image.size
-            frames.append(
-                Frame(file, kind, number, size, _dpi(image.info.get("dpi"), sideways), image.mode == "1")
-            )
+            dpi = _dpi(image.info.get("dpi"), sideways)
+            frames.append(Frame(file, kind, number, size, dpi, image.mode == "1", orientation))
     return frames
 
 
@@ -104,6 +116,16 @@ def _opened(file: Path | bytes) -> Iterator[Image.Image]:
             yield image
     except FAULTS as fault:
         raise DocumentRefused(DAMAGED) from fault
+
+
+def _orientation(image: Image.Image) -> int:
+    """Browsers pass over EXIF that is broken, or that follows a PNG's pixels."""
+    if image.format == "PNG" and "exif" not in image.info:
+        return 1
+    try:
+        return int(image.getexif().get(ExifTags.Base.Orientation, 1))
+    except FAULTS:
+        return 1
 
 
 def _dpi(stated: Any, sideways: bool) -> tuple[float, float] | None:

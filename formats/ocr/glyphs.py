@@ -22,6 +22,7 @@ from formats.pdf.layout.words import MIRRORED
 ILLEGIBLE = 0.4  # A sign that is read with less confidence is kept as it looks.
 WORDY = regex.compile(r"\p{L}{2}|\p{Lo}")
 SIGN = regex.compile(r"[-–—*>]")
+TICK_BOXES = "□■☐☑☒"
 NOTE_MARK = regex.compile(r"[\[(〔]?[\d*†‡①-⑳]{1,3}[\])〕]?")
 DIGITS_OR_SIGN = regex.compile(r"[\p{N}\p{Latin}]+(?:[.,:/%-][\p{N}\p{Latin}]+)*|\X")
 NARROWEST_SPACE = 0.18  # ems
@@ -105,7 +106,7 @@ def find_spans(strokes: Strokes, looks: list[Look]) -> list[Box]:
     spans = []
     for word, look in zip(words, looks, strict=True):
         letters = specimens(word.text, look.family)
-        ink = ink_of(letters)
+        ink = ink_of(word.text, look.family)
         before, after = max(0, ink.x0), max(0, sum(letter.advance for letter in letters) - ink.x1)
         if UNSPACED.match(word.text) and not word.text.isalpha():  # Punctuation is often set half-width.
             before, after = min(before, 0.15), min(after, 0.3)
@@ -121,6 +122,8 @@ def find_spans(strokes: Strokes, looks: list[Look]) -> list[Box]:
 
 
 def _is_illegible(word: Word) -> bool:
+    if word.doubtful and word.text in TICK_BOXES:  # A tick must be neither lost nor made up.
+        return True
     return word.confidence < ILLEGIBLE and not WORDY.search(word.text) and not UNSPACED.match(word.text)
 
 

@@ -19,7 +19,7 @@ from formats.pdf.layout.model import UNSPACED
 FAMILIES: tuple[Family, ...] = ("serif", "sans", "compact", "mono")
 SERIF_VARIETY = 0.04  # Serif faces differ more among themselves, and so match their stand-in less.
 HAN_WEIGHT = 0.82  # of usual Chinese type, against Noto Sans
-REGULAR_SHARE = 0.4  # So much of a page, at least, is not bold.
+REGULAR_SHARES = 0.15, 0.4  # So much of a page is not bold: nearly always, and mostly.
 SAMPLE = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}]{2,7}|\p{Han}")
 SLANTABLE = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}]")
 LEAST_LIKENESS = 0.4
@@ -29,8 +29,10 @@ BOLD = 1.19  # times as thick as regular letters; most bold fonts are 1.4 times
 BOLD_TYPED = 1.35  # Typewriters strike unevenly.
 MOST_SPREAD = 1.5  # pixels that printing and scanning may add to a stroke
 STEM = 0.085  # ems
+LEAST_RUN = 0.1  # of evidence for a style, at either end of a block
 SLANT, SLANT_GAIN = 0.22, 1.03
 SAME_COLOUR, SAME_SHADE = 42, 85  # differences of hue, and of lightness alone
+BLACK = 56  # Darker inks show no hue.
 FULL_COLOUR_EM = 17  # pixels
 
 Rgb = tuple[float, ...]
@@ -56,7 +58,8 @@ def find_looks(lines: Sequence[Strokes], blocks: list[Block]) -> list[list[Look]
             for at in block
             for word, weight in zip(lines[at].line.words, weights[at], strict=True)
         ]
-        bold = iter(_runs(boldness, 0.3))
+        # Chinese characters differ widely in how they take ink.
+        bold = iter(_runs(boldness, 0.7 if UNSPACED.search(lines[block[0]].line.text) else 0.3))
         italic = iter(_runs([slant for at in block for slant in _slants(lines[at])], 0.3))
         used: list[Rgb] = []
         for at in block:
@@ -86,7 +89,9 @@ def _families(lines: Sequence[Strokes], blocks: list[Block]) -> dict[int, Family
         chosen = words[:: len(words) // SAMPLES_IN_BLOCK + 1]
         likenesses.append(sum((_likeness(*word) for word in chosen), np.zeros(len(FAMILIES))))
     page = sum(likenesses, np.array([0, 1e-6, 0, 0]))
-    say = PAGE_SAY * np.where(page == page.max(), (1, 1, 1, 3), (0, 0, -2, -3))
+    say = PAGE_SAY * np.where(page == page.max(), (1, 1, 1, 3), (0, 0, 0, -3))
+    # The two sans faces are too alike to be told apart in one block.
+    say[FAMILIES.index("sans" if FAMILIES[page.argmax()] == "compact" else "compact")] = -np.inf
     families: dict[int, Family] = {}
     for block, likeness in zip(blocks, likenesses, strict=True):
         blur = max(1, 24 / lines[block[0]].line.size) ** 2  # Small print and Chinese show little serif.
@@ -122,7 +127,7 @@ def _pattern(ink: Any, text: str) -> Any:
 def _weights(strokes: Strokes, family: Family) -> list[float]:
     """How thick each word's strokes are, over what they would be in regular type."""
     line, weights = strokes.line, []
-    natural = sum(ink_of(specimens(word.text, family)).width for word in line.words) * line.size
+    natural = sum(ink_of(word.text, family).width for word in line.words) * line.size
     # The same stems look bolder in condensed type.
     condensed = min(1, max(0.65, sum(word.box.width for word in line.words) / (0.9 * natural + 1e-3))) ** 0.5
     for word, ink in zip(strokes.line.words, strokes.words, strict=True):
@@ -138,7 +143,9 @@ def _regular_weights(lines: Sequence[Strokes], weights: list[list[float]]) -> li
     counts = [_length(word.text) + 1e-3 for strokes in lines for word in strokes.line.words]
     if not counts:
         return []
-    usual = np.quantile(np.concatenate(weights), REGULAR_SHARE, weights=counts, method="inverted_cdf")
+    thin, usual = np.quantile(np.concatenate(weights), REGULAR_SHARES, weights=counts, method="inverted_cdf")
+    if usual > BOLD and usual > 1.1 * BOLD * thin:
+        usual = max(1, thin)
     size = weighted_median((strokes.line.size, len(strokes.line.text)) for strokes in lines)
     # A few words may all be bold, or all thin.
     spread = min(0.9, 0.1 + MOST_SPREAD / (STEM * size)) * min(1, sum(counts) / 200)
@@ -168,12 +175,12 @@ def _slants(strokes: Strokes) -> list[float]:
 
 def _runs(evidence: list[float], change: float) -> list[bool]:
     """The likeliest choice for each word, when going from one style to the other has a cost."""
-    lead, leads = -change / 3, []  # of the best choice that ends in the style, over the best that does not
+    lead, leads = -LEAST_RUN, []  # of the best choice that ends in the style, over the best that does not
     for weight in evidence:
         leads.append(lead := min(change, max(-change, lead)) + weight)
     chosen: list[bool] = []
     for lead in reversed(leads):
-        chosen.append(lead > (change / 3 if not chosen else -change if chosen[-1] else change))
+        chosen.append(lead > (LEAST_RUN if not chosen else -change if chosen[-1] else change))
     return chosen[::-1]
 
 
@@ -181,7 +188,8 @@ def _colours(strokes: Strokes, used: list[Rgb], palette: list[Rgb]) -> list[Rgb]
     """Thin strokes look paler, so shades are drawn to those of the block, then of the page."""
     words = strokes.line.words
     # Strokes thinner than a pixel or two never reach their ink's colour.
-    boost = min(1.35, max(1, FULL_COLOUR_EM / strokes.line.size))
+    size = strokes.line.size * (0.5 if UNSPACED.search(strokes.line.text) else 1)
+    boost = min(1.35, max(1, FULL_COLOUR_EM / size))
     inks = np.array([np.add(w.paper, boost * np.subtract(w.colour, w.paper)) for w in strokes.words]).clip(
         0, 255
     )
@@ -201,6 +209,8 @@ def _colours(strokes: Strokes, used: list[Rgb], palette: list[Rgb]) -> list[Rgb]
 
 
 def _is_near(one: Sequence[float], other: Sequence[float], slack: float) -> bool:
+    if max(*one, *other) < BLACK:
+        return True
     apart = [a - b for a, b in zip(one, other, strict=True)]
     return max(apart) - min(apart) < SAME_COLOUR * slack and abs(sum(apart)) / 3 < SAME_SHADE * slack
 

@@ -13,6 +13,7 @@ from formats.ocr.reading.model import Pixels, Reading
 from formats.ocr.reading.view import resampled, view_of
 from formats.ocr.scan import Scan
 from formats.ocr.sheets import Sheet
+from formats.ocr.stamps import without_stamps
 from formats.ocr.strokes import Strokes, find_strokes
 from formats.pdf.content.marks import Glyph, Shape
 from formats.pdf.geometry import Box, Matrix, frame_to_view, invert, multiply, view_to_frame
@@ -32,7 +33,8 @@ LARGEST_PAPER, A4_HEIGHT, BODY_SIZE = 1010, 842, 10  # points
 def scanned_page(typed: Page, sheet: Sheet, reading: Reading) -> Page:
     """`typed` is the page as its own operators give it."""
     pixels = view_of(sheet.pixels, reading)
-    found = [find_strokes(pixels, line) for line in in_likely_order(mend(reading.lines, pixels))]
+    mended = in_likely_order(mend(reading.lines, pixels))
+    found = without_stamps([find_strokes(pixels, line) for line in mended], pixels)
     blocks = find_blocks(read := [strokes.line for strokes in found])
     found = [replace(one, line=line) for one, line in zip(found, with_even_sizes(read, blocks), strict=True)]
     page, to_view = _with_view(typed, sheet, reading, found)
@@ -47,7 +49,7 @@ def scanned_page(typed: Page, sheet: Sheet, reading: Reading) -> Page:
     )
     page = replace(page, scan=scan, content=replace(page.content, glyphs=[*own, *maker.glyphs]))
     page, rules = (_with_scanned_art if scan.is_whole else _with_own_art)(page, scan, lines)
-    paragraphs = _find_paragraphs(page, lines, rules)
+    paragraphs = _find_paragraphs(page, lines, [rule for rule in rules if not scan.is_stamped(rule)])
     if own:
         return replace(page, paragraphs=_among(paragraphs, typed.paragraphs))
     return replace(page, paragraphs=paragraphs, leaders=[], replaced={})

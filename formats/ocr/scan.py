@@ -13,6 +13,7 @@ from formats.ocr.erasing import erase_box, erase_words, put_back_words
 from formats.ocr.reading.model import Pixels, Reading
 from formats.ocr.reading.view import resampled, resized, view_of
 from formats.ocr.strokes import Strokes
+from formats.ocr.windows import Window
 from formats.pdf.content.marks import Glyph, Mark, Picture, Shape
 from formats.pdf.geometry import Box, Matrix, frame_to_view, invert, multiply
 from formats.pdf.layout.needs import Need
@@ -37,6 +38,10 @@ class Scan:
     def is_whole(self) -> bool:
         """The pixels are all that the page shows."""
         return self.need is Need.SCAN
+
+    @property
+    def lines(self) -> list[Strokes]:
+        return list(self._words_among(self.words))
 
     @cached_property
     def bare(self) -> Pixels:
@@ -84,9 +89,20 @@ class Scan:
             for strokes in lines
         ]
 
+    def is_stamped(self, rule: Shape) -> bool:
+        """A stamp's edge may look like an underline."""
+        box = rule.box.through(invert(self.to_view)).grown(1, 1)
+        return not rule.instructions and any(
+            window.box.meets(box) and stamp[window.slices(box)].mean() > 0.3 for window, stamp in self._stamps
+        )
+
     def operators_of(self, marks: Collection[Mark]) -> set[Mark]:
         """The page's own marks that go with these."""
         return {glyph for strokes in self._words_among(marks) for glyph in self.printed.get(strokes, ())}
+
+    @cached_property
+    def _stamps(self) -> list[tuple[Window, Pixels]]:
+        return [(one.window, one.stamp) for one in self.lines if one.stamp is not None and not one.line.angle]
 
     def _erased(self, pixels: Pixels, marks: Collection[Mark]) -> Pixels:
         bare = pixels.copy()

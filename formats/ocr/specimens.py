@@ -68,7 +68,12 @@ def specimens(text: str, family: Family, bold: bool = False) -> list[Specimen]:
     return [specimen(letter, family, bold) for letter in GRAPHEME.findall(text)]
 
 
-def ink_of(letters: list[Specimen]) -> Box:
+@lru_cache(maxsize=1 << 13)
+def ink_of(text: str, family: Family) -> Box:
+    return _ink_of(specimens(text, family))
+
+
+def _ink_of(letters: list[Specimen]) -> Box:
     end = sum(letter.advance for letter in letters[:-1]) + letters[-1].ink.x1
     return Box(letters[0].ink.x0, min(one.ink.y0 for one in letters), end, max(one.ink.y1 for one in letters))
 
@@ -82,5 +87,5 @@ def printed(letters: list[Specimen]) -> Pixels:
         place = canvas[y : y + letter.bitmap.shape[0], x : x + letter.bitmap.shape[1]]
         np.maximum(place, letter.bitmap[: place.shape[0], : place.shape[1]], out=place)
         pen += EM * letter.advance
-    x0, y0, x1, y1 = (max(0, round(EM * (2 + edge))) for edge in ink_of(letters))
+    x0, y0, x1, y1 = (max(0, round(EM * (2 + edge))) for edge in _ink_of(letters))
     return canvas[y0 : max(y1, y0 + 1), x0 : max(x1, x0 + 1)]

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from formats.ocr.keying import key_letters, remeasured
-from formats.ocr.reading.model import Line, Pixels
+from formats.ocr.keying import Keyed, key_letters, remeasured
+from formats.ocr.reading.model import Line, Pixels, Word
 from formats.ocr.specimens import thickness_of
 from formats.ocr.windows import Window
 from formats.pdf.geometry import Box
@@ -19,9 +19,13 @@ THICKEST_STROKE = 0.6
 LEVEL_RULE, UPRIGHT_RULE = 1.8, 1.35
 WORD_REACH = (0.2, 0.12)
 SHADOW = 0.1
-ROUGHEST_PAPER = 14  # shades
+GRAIN, ROUGHEST_PAPER = 6, 14  # shades
+PALE = 0.55  # of its line's contrast
 FAINTEST = 0.3  # of a word's contrast
+LEAST_INK = 0.05  # of a line's box
+LARGE_EM = 50  # pixels: OCR sees larger letters reduced, and measures them roughly
 OTHER_HUE = 45
+WASH = 0.4  # So much of the paper is tinted under a highlighter, and less beside a stamp's lines.
 
 
 class WordInk(NamedTuple):
@@ -65,26 +69,42 @@ def find_strokes(view: Pixels, line: Line) -> Strokes:
         grey[beyond.view(bool)] = quantile(grey[inside], 0.3)
     depth: Any = cv2.morphologyEx(grey, cv2.MORPH_TOPHAT, square(THICKEST_STROKE * em + 2))
     if quantile(depth, 0.5) - quantile(depth, 0.1) > max(ROUGHEST_PAPER, 0.1 * quantile(depth[inside], 0.97)):
-        depth, marked, colour = key_letters(pixels, inside)
-        strokes = Strokes(remeasured(line, depth // 128, window), window, depth, marked | beyond, marked, [])
-        strokes.words = [_measure_word(strokes, pixels, w.box)._replace(colour=colour) for w in line.words]
-        _spare_strays(strokes)
-        return strokes
+        keyed = key_letters(pixels, inside)
+        if keyed.marked[inside].mean() > LEAST_INK:
+            return _keyed_strokes(keyed, pixels, window, line, beyond)
     # Grain stands out a little everywhere.
     depth = cv2.subtract(depth, np.full_like(depth, quantile(depth[inside], 0.3)))
-    marked = np.greater(depth, max(6, FAINTEST * quantile(depth[inside], 0.97))).view(np.uint8)
+    marked = _mark_ink(depth, window, line)
     unruled = 1 - _find_rules(marked, window, line)
     strokes = Strokes(line, window, depth * unruled, marked | beyond, marked & unruled, [])
-    strokes.words = [_measure_word(strokes, pixels, word.box) for word in line.words]
-    if pixels.ndim == 3:
-        _spare_stamps(strokes, pixels)
+    strokes.words = [_measure_word(strokes, pixels, word) for word in line.words]
+    if pixels.ndim == 3 and (stamp := _find_stamp(strokes, pixels)) is not None:
+        strokes.stamp = stamp
+        strokes.letters[stamp.view(bool)] = strokes.depth[stamp.view(bool)] = 0
+        strokes.words = [_measure_word(strokes, pixels, word) for word in line.words]
     _spare_strays(strokes)
+    if em > LARGE_EM or (strokes.stamp is not None and strokes.stamp[inside].any()):
+        strokes.line = remeasured(line, strokes.letters, window)
     _take_shadows(strokes, grey)
+    return strokes
+
+
+def _keyed_strokes(keyed: Keyed, pixels: Pixels, window: Window, line: Line, beyond: Pixels) -> Strokes:
+    depth, marked, colour = keyed
+    strokes = Strokes(remeasured(line, depth // 128, window), window, depth, marked | beyond, marked, [])
+    strokes.words = [_measure_word(strokes, pixels, word)._replace(colour=colour) for word in line.words]
+    _spare_strays(strokes)
     return strokes
 
 
 def square(side: float) -> Pixels:
     return np.ones((int(side) | 1,) * 2, np.uint8)
+
+
+def near(pixels: Pixels, colour: tuple[float, ...], reach: float) -> Any:
+    """1 where no channel is further from the colour."""
+    low, high = (np.add(colour[: pixels[0, 0].size], way * reach) for way in (-1, 1))
+    return np.asarray(cv2.inRange(pixels, low, high), np.uint8) & 1
 
 
 def quantile(values: Pixels, share: float, mask: Pixels | None = None) -> float:
@@ -107,6 +127,16 @@ def _ink_upwards(pixels: Pixels, window: Window, line: Line) -> Any:
     return cv2.transform(pixels, matrix)
 
 
+def _mark_ink(depth: Pixels, window: Window, line: Line) -> Any:
+    contrast = quantile(depth[window.slices(line.box)], 0.97)
+    marked = np.greater(depth, max(GRAIN, FAINTEST * contrast))
+    for word in (word for word in line.words if word.text.isalnum()):
+        at = window.slices(word.box.grown(1, 1))
+        if (own := quantile(depth[at], 0.95)) < PALE * contrast:
+            marked[at] |= depth[at] > max(GRAIN, FAINTEST * own)
+    return marked.view(np.uint8)
+
+
 def _find_rules(marked: Pixels, window: Window, line: Line) -> Any:
     em = line.size
     level: Any = cv2.morphologyEx(marked, cv2.MORPH_OPEN, np.ones((1, int(LEVEL_RULE * em) | 1), np.uint8))
@@ -118,8 +148,10 @@ def _find_rules(marked: Pixels, window: Window, line: Line) -> Any:
     return cv2.dilate(level | upright, square(3))
 
 
-def _measure_word(strokes: Strokes, pixels: Pixels, box: Box) -> WordInk:
-    at = strokes.window.slices(box)
+def _measure_word(strokes: Strokes, pixels: Pixels, word: Word) -> WordInk:
+    # The comma after a coloured word is black.
+    comma = 0.25 * strokes.line.size * (word.text[-1] in ",.;:" and len(word.text) > 3)
+    at = strokes.window.slices(word.box._replace(x1=word.box.x1 - comma))
     depth, letters = strokes.depth[at], strokes.letters[at]
     contrast = max(1.0, quantile(depth, 0.85, letters))
     colour = cv2.mean(pixels[at], (depth >= contrast).view(np.uint8))
@@ -129,19 +161,30 @@ def _measure_word(strokes: Strokes, pixels: Pixels, box: Box) -> WordInk:
     return WordInk(tuple(colour[c] for c in channels), tuple(paper[c] for c in channels), contrast, thickness)
 
 
-def _spare_stamps(strokes: Strokes, pixels: Pixels) -> None:
-    """Ink of another hue than any of the line's words is a stamp, a signature or a drawing."""
+def _find_stamp(strokes: Strokes, pixels: Pixels) -> Pixels | None:
+    """Ink that is no blend of the line's own with its paper is a stamp, a signature or a drawing."""
     inks = np.array([word.colour for word in strokes.words])
     paper = np.median([word.paper for word in strokes.words], axis=0)
-    if np.ptp(inks, axis=1).max() > OTHER_HUE or np.ptp(paper) > OTHER_HUE:
-        return
-    red, green, blue = cv2.split(pixels)
+    way = np.median(inks, axis=0) - paper
+    aside = np.eye(3) - np.outer(way, way) / (way @ way + 1e-6)
+    tints: Any = cv2.transform(pixels, np.column_stack([aside, 128 - aside @ paper]))
+    red, green, blue = cv2.split(tints)
     hue = cv2.max(cv2.max(red, green), blue) - cv2.min(cv2.min(red, green), blue)
-    tinted = np.greater(hue, OTHER_HUE + np.ptp(paper)).view(np.uint8)
+    least = max(OTHER_HUE, 0.5 * np.ptp(way))  # JPEG blurs colours more than shades.
+    if not (tinted := np.greater(hue, least).view(np.uint8)).any():
+        return None
+    for number, tint in enumerate(np.ptp((inks - paper) @ aside, axis=1)):
+        if tint > 0.6 * least:
+            tinted[strokes.window.slices(strokes.zone(number))] = 0
+    # A highlighter or a panel is paper, and the letters on it have its tint.
+    em = strokes.line.size
+    wash = cv2.blur((tinted & (1 - strokes.marked)) * 255, square(em).shape) > 255 * WASH
+    tinted[cv2.dilate(wash.view(np.uint8), square(1.5 * em)).view(bool)] = 0
+    own = tinted[strokes.window.slices(strokes.line.box.grown(0.15 * em, 0.15 * em))]
+    if np.count_nonzero(own) == np.count_nonzero(tinted):
+        return None
     # Screens fringe letters with opposite colours, which cancel out.
-    if np.ptp(cv2.mean(pixels, tinted)[:3]) > 0.7 * cv2.mean(hue, tinted)[0] > 0:
-        strokes.letters[tinted.view(bool)] = 0
-        strokes.stamp = tinted
+    return tinted if np.ptp(cv2.mean(tints, tinted)[:3]) > 0.7 * cv2.mean(hue, tinted)[0] > 0 else None
 
 
 def _take_shadows(strokes: Strokes, grey: Pixels) -> None:

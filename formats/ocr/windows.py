@@ -31,8 +31,11 @@ class Window(NamedTuple):
     def slices(self, box: Box) -> tuple[slice, slice]:
         """The rows and columns of the window that a box in its frame covers, and one at least."""
         _, x, y, width, height = self
-        x0, y0 = min(max(0, round(box.x0) - x), width - 1), min(max(0, round(box.y0) - y), height - 1)
-        return slice(y0, max(y0 + 1, round(box.y1) - y)), slice(x0, max(x0 + 1, round(box.x1) - x))
+        x0, y0, x1, y1 = round(box[0]) - x, round(box[1]) - y, round(box[2]) - x, round(box[3]) - y
+        if not (0 <= x0 < x1 <= width and 0 <= y0 < y1 <= height):
+            x0, y0 = min(max(0, x0), width - 1), min(max(0, y0), height - 1)
+            x1, y1 = max(x0 + 1, x1), max(y0 + 1, y1)
+        return slice(y0, y1), slice(x0, x1)
 
     def cut(self, view: Pixels) -> Pixels:
         if self.is_slice_of(view):

@@ -9,12 +9,15 @@ from formats.pdf.layout.model import Page
 from formats.pdf.layout.order import Block, join_continued
 from formats.pdf.pages import Pages
 from formats.pdf.passages import to_segment
+from formats.pdf.revisiting import keeping_scans
 
 
 def extract(source: Source) -> Extraction:
     with open_document(source) as document:
         pages = Pages(document)
-        passages = passages_of([block for page in pages for block in blocks_of(page)])
+        passages = passages_of(
+            [block for page in keeping_scans(document, pages) for block in blocks_of(page)]
+        )
         for name, label in find_labels(document, document.page_objects(pages.chosen)).items():
             if (segment := Segment.of([Span(label.text)])).has_words:
                 passages.append(Passage({"label": name}, segment))

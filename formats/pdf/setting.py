@@ -3,6 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -11,8 +12,8 @@ from formats.pdf.content.marks import Mark
 from formats.pdf.document import Document, name_pages
 from formats.pdf.layout.hyphens import join_lines
 from formats.pdf.layout.model import Page
-from formats.pdf.layout.page import read_page
 from formats.pdf.passages import from_segment
+from formats.pdf.revisiting import SCANS_AT_ONCE, Revisits
 from formats.pdf.typeset.page import Part, set_page, share_out
 from formats.pdf.typeset.placing import Placed
 
@@ -40,22 +41,26 @@ class Translations:
     def __init__(self, document: Document, passages: Sequence[Passage], language: str) -> None:
         self._document, self._language = document, language
         self._passages = [passage for passage in passages if "blocks" in passage.place]
-        self._pages: dict[int, Page] = {}  # this page, and those that its paragraphs run on to
         self.noted: dict[str, list[int]] = defaultdict(list)
 
     def __iter__(self) -> Iterator[Translation]:
+        indexes = sorted({block[0] for passage in self._passages for block in passage.place["blocks"]})
+        with ThreadPoolExecutor(SCANS_AT_ONCE) as workers:
+            yield from self._in_turn(indexes, Revisits(self._document, indexes, workers))
+
+    def _in_turn(self, indexes: list[int], pages: Revisits) -> Iterator[Translation]:
         starting: dict[int, list[Passage]] = defaultdict(list)
         for passage in self._passages:
             starting[passage.place["blocks"][0][0]].append(passage)
         parts: dict[int, list[Part]] = defaultdict(list)
-        for index in sorted({block[0] for passage in self._passages for block in passage.place["blocks"]}):
+        for index in indexes:
             done = None
             with self.trying(index):
-                for number, part in [share for passage in starting[index] for share in self._share(passage)]:
+                for number, part in [share for one in starting[index] for share in self._share(one, pages)]:
                     parts[number].append(part)
                 if parts[index]:
-                    done = self._set(self._pages[index], parts[index])
-            self._pages.pop(index, None)
+                    done = self._set(pages[index], parts[index])
+            pages.forget(index)
             parts.pop(index, None)
             if done:
                 yield done
@@ -73,13 +78,11 @@ class Translations:
             logger.info("Page %d could not be rebuilt", index + 1, exc_info=True)
             self.noted["failed"].append(index)
 
-    def _share(self, passage: Passage) -> list[tuple[int, Part]]:
+    def _share(self, passage: Passage, pages: Revisits) -> list[tuple[int, Part]]:
         """The parts of a translation, each with the page that it goes on."""
         numbers, paragraphs = [], []
         for number, index, checksum in passage.place["blocks"]:
-            if number not in self._pages:
-                self._pages[number] = read_page(self._document, number)
-            paragraph = self._pages[number].paragraphs[index]
+            paragraph = pages[number].paragraphs[index]
             if paragraph.checksum != checksum:
                 raise PageChanged
             numbers.append(number)

@@ -1,6 +1,7 @@
 """Saving pages as a picture file."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import IO, Any
 
@@ -28,10 +29,16 @@ def save(pages: Iterable[tuple[Image.Image, Frame]], kind: str, output: Path | I
         [(image, frame)] = pages
         _save_page(image, frame, kind, output)
         return
-    with TiffImagePlugin.AppendingTiffWriter(output, new=True) as file:
-        for image, frame in pages:
-            _save_page(image, frame, kind, file)
-            file.newFrame()
+    with output.open("w+b") if isinstance(output, Path) else nullcontext(output) as file:
+        _save_tiff(pages, file)
+
+
+def _save_tiff(pages: Iterable[tuple[Image.Image, Frame]], file: IO[bytes]) -> None:
+    """The writer reads the file once more as it goes out of scope, so it must not close it."""
+    writer = TiffImagePlugin.AppendingTiffWriter(file)
+    for image, frame in pages:
+        _save_page(image, frame, "TIFF", writer)
+        writer.newFrame()
 
 
 def _save_page(image: Image.Image, frame: Frame, kind: str, file: Any) -> None:

@@ -11,7 +11,7 @@ from formats.pdf.layout.model import Inline, Line
 from formats.pdf.layout.rows import Rows
 from formats.pdf.layout.surface import ART, Surface
 
-BULLET = regex.compile(r"[•◦▪▫■□●○◆◇►▶▸‣⁃➢➤✓✔❖★☐·∙\ufffd]")
+BULLET = regex.compile(r"[•◦▪▫■□●○◆◇►▶▸‣⁃➢➤✓✔❖★☐☑☒·∙\ufffd]")
 NUMBER = regex.compile(
     r"\(?(\d{1,3}|[a-zA-Z]|[ivx]{1,5}|[IVX]{1,5})[.)]|\[\d{1,3}\]|[A-Z\d]\d?(\.\d{1,2})+\.?|[-–—*>]"
 )

@@ -114,6 +114,9 @@ def set_stack(settings: Sequence[Setting], room: Room, step: Step) -> list[SetPa
         return [one.moved(shift) for one in found]
     if spare < 0:
         return [one.moved(max(-room.up, min(0, spare + room.down))) for one in found]
+    only = found[0].setting.paragraph
+    if len(found) == 1 and only.align == "centre" and not (only.is_prose or room.bands) and step.scale < 1:
+        return [found[0].moved(spare / 2)]
     if step != STEPS[0] and not room.bands:  # What tightening left over goes back evenly between paragraphs.
         share = min(spare / max(1, len(found) - 1), 0.4 * found[-1].size)
         return [one.moved(at * share) for at, one in enumerate(found)]

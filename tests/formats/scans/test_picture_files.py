@@ -38,6 +38,7 @@ AS_SAVED = {
     "twelve-bits.tif": lambda image: (deep(image, 4095), {}),
     "transparent.png": lambda _: (printed(MORNING, alpha=True), {}),
     "broken-profile.jpg": lambda image: (image, {"icc_profile": b"nonsense"}),
+    "broken-exif.png": lambda image: (image, {"exif": b"Exif\0\0nonsense"}),
     **dict.fromkeys(["turned.jpg", "turned.png", "turned.tif", "turned.webp", "turned.heic"], turned),
 }
 

@@ -46,7 +46,24 @@ def rules_and_a_stamp(page: pymupdf.Page) -> None:
     page.draw_circle((170, 80), 34, color=(0.9, 0.1, 0.1), width=2)
 
 
-@pytest.mark.parametrize("behind", [coloured_paper, gradient, two_colours, pebbles, rules_and_a_stamp])
+def a_stamp_on_coloured_paper(page: pymupdf.Page) -> None:
+    coloured_paper(page)
+    rules_and_a_stamp(page)
+
+
+def a_highlighter(page: pymupdf.Page) -> None:
+    page.draw_rect((90, 54, 170, 70), fill=(1, 1, 0.3), width=0)
+
+
+def a_stamp_with_words(page: pymupdf.Page) -> None:
+    look = {"color": (0.2, 0.2, 0.8), "morph": (pymupdf.Point(200, 110), pymupdf.Matrix(12))}
+    page.insert_text((160, 116), "APPROVED", fontname="hebo", fontsize=15, **look)
+    page.draw_rect((154, 99, 250, 122), width=1.5, **look)
+
+
+@pytest.mark.parametrize(
+    "behind", [gradient, two_colours, pebbles, a_stamp_on_coloured_paper, a_highlighter, a_stamp_with_words]
+)
 def test_erasing_restores_what_was_behind_the_words(tmp_path: Path, behind) -> None:
     scan = printed(
         lambda page: (behind(page), page.insert_text((24, 50), LINES, fontsize=12, lineheight=1.3))
@@ -116,6 +133,22 @@ def test_pictures_in_office_files_are_redrawn_when_asked(tmp_path: Path, suffix:
     redrawn = Image.open(BytesIO(shown(pictures=True)))
     assert (redrawn.format, redrawn.size, seen_in(redrawn)) == ("PNG", (600, 300), "GOOD MORNING")
     assert shown() == picture
+
+
+def test_tick_boxes_part_their_lines_and_keep_their_ticks(tmp_path: Path) -> None:
+    def draw(page: pymupdf.Page) -> None:
+        for y, item in ((40, "Paid by bank transfer"), (58, "Paid in cash on delivery")):
+            page.draw_rect((24, y - 10, 35, y + 1), width=0.8)
+            page.insert_text((42, y), item, fontsize=12)
+        page.draw_polyline([(26, 35), (29, 39), (33, 32)], width=1)
+
+    source = saved(tmp_path, printed(draw))
+
+    page = pymupdf.open(translate(source, change=lambda text: f"<{text}>")[0])[0]
+
+    assert "<Paid by bank transfer>" in text_of(page)
+    ticked, empty = (page.get_pixmap(dpi=150, clip=(27, y - 7, 32, y - 2)) for y in (40, 58))
+    assert min(ticked.samples) < 100 and min(empty.samples) > 200
 
 
 def test_bullets_and_underlines_follow_their_words(tmp_path: Path) -> None:

@@ -124,15 +124,37 @@ def test_rebuilding_does_not_read_the_page_again(tmp_path: Path, monkeypatch: py
     assert (text_of(pymupdf.open(tmp_path / "out.pdf")[0]), notes) == ("Good morning", [])
 
 
+def test_a_scan_can_be_rebuilt_twice_from_one_extraction(tmp_path: Path) -> None:
+    found = pdf.extract(Source(path := saved(tmp_path, printed(says("Good morning")))))
+    outputs = tmp_path / "first.pdf", tmp_path / "second.pdf"
+
+    for output in outputs:
+        pdf.rebuild(Source(path, readings=found.readings), found.passages, "en", output)
+
+    first, second = (pymupdf.open(output)[0].get_pixmap().samples for output in outputs)
+    assert first == second
+
+
+def test_a_locked_scan_stays_locked(tmp_path: Path) -> None:
+    scanned(document := pymupdf.open(), printed(says("Good morning")))
+    document.save(path := tmp_path / "locked.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="tide")
+
+    result = pymupdf.open(translate(path, password="tide")[0])
+
+    assert result.needs_pass and result.authenticate("tide")
+    assert text_of(result[0]) == "GOOD MORNING"
+
+
 def test_doubtful_words_are_flagged_and_noise_is_left_alone(tmp_path: Path) -> None:
     words = Word("Good", Box(50, 124, 120, 147), 0.99), Word("moming", Box(130, 124, 232, 152), 0.6)
     noise = Line((Word("xq", Box(300, 200, 340, 220), 0.2),), 220, 29, noise=True)
     reading = Reading(600, 300, lines=(Line(words, 146, 29), noise))
 
-    found = pdf.extract(
-        Source(saved(tmp_path, printed(says("Good morning"))), readings={"0": reading.to_json()})
-    )
+    source = Source(saved(tmp_path, printed(says("Good morning"))), readings={"0": reading.to_json()})
 
+    found, [note] = pdf.extract(source), searchable.write(source, (), "", tmp_path / "out.pdf")
+
+    assert "“moming”" in note
     assert [(one.segment.text, one.doubtful) for one in found.passages] == [("Good moming", ("moming",))]
 
 
