@@ -69,7 +69,7 @@ def _copy_page(document: Document, page: Page, marks: set[Mark]) -> pymupdf.Docu
     entries.Annots = [
         pikepdf.Dictionary({key: shown[key] for key in ANNOTATION_KEYS if key in shown} | AS_STAMP)
         for _, shown in annotations(source)
-        if "/AP" in shown
+        if _has_look(shown)
     ]
     entries.Layers = objects.Root.get("/OCProperties", pikepdf.Dictionary())
     with pikepdf.new() as single:
@@ -80,3 +80,12 @@ def _copy_page(document: Document, page: Page, marks: set[Mark]) -> pymupdf.Docu
         target.Contents = single.make_stream(kept)
         single.save(file := BytesIO(), compress_streams=False)
     return pymupdf.open("pdf", file)
+
+
+def _has_look(annotation: pikepdf.Object) -> bool:
+    """An empty tick box may have none, and MuPDF would make up a stamp for it."""
+    looks = annotation.get("/AP")
+    look = looks.get("/N") if isinstance(looks, pikepdf.Dictionary) else None
+    if isinstance(look, pikepdf.Dictionary):
+        look = look.get(str(annotation.get("/AS", "/Off")))
+    return isinstance(look, pikepdf.Stream)

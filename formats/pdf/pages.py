@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 NOTES = {
     "wordless": "No words were found in the scan or picture on {}.",
     "garbled": "Left as it was, because its fonts do not name their letters and OCR could not read them: {}.",
-    "partly garbled": "Some lines are left untranslated, because their fonts do not name their letters: {}.",
+    "partly garbled": "Some lines are left as they were, because their fonts do not name their letters: {}.",
     "failed": "Left as it was, because it could not be read: {}.",
 }
 REFUSALS = {

@@ -3,12 +3,14 @@
 from enum import Enum
 
 from formats.pdf.content.fonts import UNKNOWN
-from formats.pdf.layout.model import Page
+from formats.pdf.geometry import Box, frame_to_view
+from formats.pdf.layout.model import Page, Paragraph
 from formats.pdf.legibility import is_gibberish
 
 FEWEST_OUTLINES = 6  # on a page with no text
 MANY_OUTLINES = 150
 FEWEST_PICTURED_LINES = 12
+MARGIN = 0.08  # of the page
 SMALLEST_PICTURE = 40 * 14  # square points
 
 
@@ -27,7 +29,7 @@ def need_of(page: Page, pictures: bool) -> Need | None:
     # A scan may have recognised text hidden in it, or a visible stamp in its margin.
     shown = sum(len(line.glyphs) for paragraph in page.paragraphs for line in paragraph.lines)
     hidden = sum(map(len, page.content.canvas.strings.values())) - shown
-    stamped = all(not 0.08 < paragraph.box.middle / page.view.height < 0.92 for paragraph in worded)
+    stamped = all(_is_in_margin(paragraph, page.view) for paragraph in worded)
     if share > 0.8 and outlines < FEWEST_OUTLINES and (stamped or hidden > 100 + 4 * shown):
         return Need.SCAN
     if shown and sum(glyph.text == UNKNOWN for glyph in glyphs) > max(10, 0.5 * len(glyphs)):
@@ -38,9 +40,14 @@ def need_of(page: Page, pictures: bool) -> Need | None:
     if not worded:
         return Need.ARTWORK if pictured or outlines >= FEWEST_OUTLINES else None
     # Or it may be set in a page under a caption, or have been filled in or signed since.
-    is_written_on = (
-        share > 0.6 and shown < 600 and page.surface.count_pictured_lines() >= FEWEST_PICTURED_LINES
-    )
-    is_inset = share > 0.4 and hidden > 100 + 4 * shown
+    fewest_lines = 2 if share > 0.95 and shown < 60 else FEWEST_PICTURED_LINES
+    is_written_on = share > 0.6 and shown < 600 and page.surface.count_pictured_lines() >= fewest_lines
+    # A phone's scanning app sets its name under a picture of any shape.
+    is_inset = (share > 0.2 and stamped) or (share > 0.4 and hidden > 100 + 4 * shown)
     is_outlined = outlines > MANY_OUTLINES + 2 * shown
     return Need.ARTWORK if (pictures and pictured) or is_written_on or is_inset or is_outlined else None
+
+
+def _is_in_margin(paragraph: Paragraph, view: Box) -> bool:
+    box = paragraph.box.through(frame_to_view(paragraph.angle))
+    return not all(MARGIN < at < 1 - MARGIN for at in (box.centre / view.width, box.middle / view.height))

@@ -64,6 +64,15 @@ def test_a_scan_that_was_typed_on_is_translated_with_what_was_typed(tmp_path: Pa
     assert text == " ".join([*PROSE, "Signed by Anna"]).upper()
 
 
+def test_a_scan_above_the_name_of_a_scanning_app_is_translated(tmp_path: Path) -> None:
+    document = typed(lambda page: page.insert_text((190, 141), "Scanned by phone", fontsize=8))
+    document[0].insert_image((30, 0, 246, 108), stream=as_png(printed(says("Good morning"))))
+
+    assert (
+        text_of(pymupdf.open(translate(saved(tmp_path, document))[0])[0]) == "GOOD MORNING SCANNED BY PHONE"
+    )
+
+
 def test_words_drawn_as_outlines_are_translated(tmp_path: Path) -> None:
     drawing = pymupdf.open("svg", typed()[0].get_svg_image(text_as_path=True).encode())
 
