@@ -1,18 +1,22 @@
 """How near a scan's page model comes to that of the PDF it was printed from, and what a scanned page costs.
 
 python benchmarks/scans.py looks FILE.pdf... [--pages 2] [--dpi 200] [--keep DIR]
-python benchmarks/scans.py time SCAN...
+python benchmarks/scans.py time SCAN... [--language zh]
 """
 
 import argparse
 import json
 import os
+import time
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pymupdf
+from ocr import with_rapidocr, with_tesseract
 
 from formats import pdf
 from formats.base import Source
@@ -22,6 +26,8 @@ from formats.pdf.document import open_document
 from formats.pdf.layout.model import Page
 from formats.pdf.layout.page import read_page, start_page
 from formats.pdf.layout.rows import Rows
+
+WAYS = ("bare", "command", "server")
 
 
 def scanned(path: Path, index: int, dpi: int, folder: Path) -> Page:
@@ -86,24 +92,41 @@ def cpu_seconds() -> float:
     return sum(os.times()[:4])
 
 
+def translate(source: Source, folder: Path, stored: bool) -> None:
+    """A server stores what OCR read between the two steps. The command hands it straight on."""
+    found = pdf.extract(source)
+    readings = json.loads(json.dumps(found.readings)) if stored else found.readings
+    pdf.rebuild(replace(source, readings=readings), found.passages, "en", folder / "out.pdf")
+
+
 def measure_time(options: argparse.Namespace, folder: Path) -> None:
-    bare = whole = pages = 0.0
+    bare = with_rapidocr if options.language == "zh" else with_tesseract
+    total: Counter[str] = Counter()
     for number, path in enumerate(options.files):
-        with open_document(source := Source(path)) as document:
+        with open_document(source := Source(path, language=options.language)) as document:
             sheets = [start_page(document, index)[1] for index in range(len(document.pages))]
-        pictures = [sheet.to_read("") for sheet in sheets if sheet]
-        if not number:
-            read(pictures[0])  # loads the networks
-        start = cpu_seconds()
+        pictures = [sheet.to_read(options.language) for sheet in sheets if sheet]
+        if not number:  # Load the networks.
+            read(top := pictures[0]._replace(pixels=pictures[0].pixels[:600]))
+            bare(top.pixels)
+        marks = [cpu_seconds()]
         for picture in pictures:
-            read(picture)
-        middle = cpu_seconds()
-        found = pdf.extract(source)
-        pdf.rebuild(replace(source, readings=found.readings), found.passages, "en", folder / "out.pdf")
-        ocr, both = middle - start, cpu_seconds() - middle
-        print(f"{path.name[:44]:44} OCR {ocr:.2f} s  all {both:.2f} s  ratio {both / ocr:.2f}", flush=True)
-        bare, whole, pages = bare + ocr, whole + both, pages + len(pictures)
-    print(f"a page: OCR {bare / pages:.2f} s  all {whole / pages:.2f} s  ratio {whole / bare:.2f}")
+            bare(picture.pixels)
+        marks.append(cpu_seconds())
+        for stored in (False, True):
+            start = time.perf_counter()
+            translate(source, folder, stored)
+            total["wall"] += time.perf_counter() - start
+            marks.append(cpu_seconds())
+        spent = {name: end - start for name, (start, end) in zip(WAYS, pairwise(marks), strict=True)}
+        print(f"{path.name[:44]:44} {a_page(spent, len(pictures))}", flush=True)
+        total.update(spent | {"pages": len(pictures)})
+    cores = (total["command"] + total["server"]) / total["wall"]
+    print(f"{'all':44} {a_page(total, total['pages'])}  cores {cores:.2f}")
+
+
+def a_page(spent: Mapping[str, float], pages: int) -> str:
+    return "  ".join(f"{way} {spent[way] / pages:.2f} s ({spent[way] / spent['bare']:.2f})" for way in WAYS)
 
 
 def main() -> None:
@@ -111,6 +134,7 @@ def main() -> None:
     parser.add_argument("what", choices=("looks", "time"))
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--pages", type=int, default=2, help="of each file")
+    parser.add_argument("--language", default="en", help="of the scans to time")
     parser.add_argument("--dpi", type=int, default=200)
     parser.add_argument(
         "--keep", type=Path, help="keep the pictures and what OCR read here, for the next run"

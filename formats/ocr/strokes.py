@@ -173,8 +173,9 @@ def _find_stamp(strokes: Strokes, pixels: Pixels) -> Pixels | None:
     least = max(OTHER_HUE, 0.5 * np.ptp(way))  # JPEG blurs colours more than shades.
     if not (tinted := np.greater(hue, least).view(np.uint8)).any():
         return None
+    plain = strokes.letters & (1 - cv2.dilate(tinted, square(5)))
     for number, tint in enumerate(np.ptp((inks - paper) @ aside, axis=1)):
-        if tint > 0.6 * least:
+        if tint > 0.6 * least or _has_tinted_letters(strokes, number, plain):
             tinted[strokes.window.slices(strokes.zone(number))] = 0
     # A highlighter or a panel is paper, and the letters on it have its tint.
     em = strokes.line.size
@@ -185,6 +186,14 @@ def _find_stamp(strokes: Strokes, pixels: Pixels) -> Pixels | None:
         return None
     # Screens fringe letters with opposite colours, which cancel out.
     return tinted if np.ptp(cv2.mean(tints, tinted)[:3]) > 0.7 * cv2.mean(hue, tinted)[0] > 0 else None
+
+
+def _has_tinted_letters(strokes: Strokes, number: int, plain: Any) -> bool:
+    """A stamp lies on letters, and does not stand in for them."""
+    at = strokes.window.slices(strokes.line.words[number].box)
+    inked, has_plain = strokes.letters[at].any(axis=0), plain[at].any(axis=0)
+    near_plain = cv2.dilate(has_plain[None].view(np.uint8), square(0.6 * strokes.line.size))[0]
+    return bool(np.count_nonzero(inked > near_plain) > strokes.line.size)
 
 
 def _take_shadows(strokes: Strokes, grey: Pixels) -> None:
