@@ -67,6 +67,8 @@ class SectionWriter:
         flow.owed = self._owed = min(owed, SLACK)
         # LibreOffice cannot set footnotes in a section that has columns.
         typed = sheet.footnotes if any(_spans(node, room) for node in nodes) else []
+        boxed = (run.note for text in texts_in(sheet.floating) for run in text.runs if run.note)
+        typed = sheet.footnotes if any(boxed) else typed  # Nor can Word, in a text box.
         self._writer.shared.typed_notes.update(typed)
         for in_columns, group in groupby(nodes, lambda node: bool(_spans(node, room))):
             stack = list(group)

@@ -27,6 +27,7 @@ class Fit(NamedTuple):
     stretch: float = 1  # of the letters' width
     tracking: float = 0  # points after each letter
     size: float = 1
+    rise: float = 0  # points above the baseline
 
 
 class Units:
@@ -39,7 +40,7 @@ class Units:
             size = half_points(font.size) / 2 * (RAISED_SIZE if font.raised else 1)
             size *= JOINED_WIDTH if RIGHT_TO_LEFT.search(run.text) else 1
             measure = find_widths(NAMES[font.family], font.bold).of
-            self.letters += len(run.text)
+            self.letters += len(run.text) or 1
             for word, spaces in [("x", "")] if run.image else UNIT.findall(run.text)[:-1]:
                 wide = bool(IS_WIDE.search(word))
                 width = run.image.width if run.image else size * (len(word) if wide else measure(word))

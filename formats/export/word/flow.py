@@ -9,13 +9,14 @@ from typing import NamedTuple
 from formats.export.word.drawings import Graphic, Wrap
 from formats.export.word.extents import TIGHTEST, extent, top_of
 from formats.export.word.fitting import Fit
-from formats.export.word.labels import is_grouped, stack_up, write_figure, write_label
+from formats.export.word.labels import loose_labels, stack_up, write_figure, write_label
 from formats.export.word.markup import HAIR, Paragraph, border, tag, twips
 from formats.export.word.paragraphs import Room, write_text
 from formats.export.word.runs import RunWriter
 from formats.export.word.tabbed import level_texts, write_tabbed
 from formats.export.word.tables import Grid, side_by_side, turn_of, write_table
 from formats.ooxml.target import is_right_to_left
+from formats.pdf.content.marks import DESCENT
 from formats.pdf.geometry import Box, view_to_frame
 from formats.pdf.structure.model import Block, Cell, Columns, Figure, Node, Rule, Run, Table, Text, texts_in
 
@@ -38,7 +39,7 @@ class Flow:
         self.joined: Mapping[Text, list[Text]] = {}  # A later part has no parts: the first has them all.
         self.owed = 0.0  # height to be saved in the gaps, so that a full page does not run over
         self.at_top = True  # of a page, a column or a cell
-        self.new_page = self._in_cell = False
+        self.new_page = False
 
     def add(self, nodes: Iterable[Node]) -> None:
         for node in nodes:
@@ -90,7 +91,10 @@ class Flow:
 
     def put_table(self, grid: Grid, box: Box) -> None:
         if self.items or self.new_page or box.y0 - self.y > 2:
-            self.last_paragraph().after += max(0, box.y0 - self.y)
+            above = self.last_paragraph()
+            above.after += max(0, box.y0 - self.y)
+            if above.style == "Caption" and not (self.room.held or self.room.in_cell):
+                above.keeps_next = True
         self.items.append(grid)
         self.y, self.at_top = max(self.y, box.y0) + grid.height, False
 
@@ -106,9 +110,10 @@ class Flow:
         texts = [block for block in blocks if isinstance(block, Text)]
         for block in blocks:
             if isinstance(block, Figure):
-                wrap: Wrap = "over" if is_grouped(block) else "behind"
+                loose = loose_labels(block)
+                wrap: Wrap = "over" if len(loose) < len(block.labels) else "behind"
                 self._anchor(write_figure(self.writer, block), block, wrap, on_page)
-                texts += [] if is_grouped(block) else block.labels
+                texts += loose
             elif isinstance(block, Table):
                 content = f"{self._fresh(block.box).table(block)}{Paragraph()}"
                 box = block.box._replace(x1=block.box.x1 + 2, y1=block.box.y1 + 8)
@@ -138,8 +143,10 @@ class Flow:
         return "".join(map(str, self.items))
 
     def _fresh(self, box: Box, snug: bool = False) -> Flow:
-        flow = Flow(self.writer, Room(box.x0, box.x1, self.room.held, snug), box.y0, self._style)
-        flow._in_cell, flow.owed = True, self.owed * snug
+        flow = Flow(
+            self.writer, Room(box.x0, box.x1, self.room.held, snug, in_cell=True), box.y0, self._style
+        )
+        flow.owed = self.owed * snug
         return flow
 
     def _text(self, text: Text) -> None:
@@ -148,7 +155,8 @@ class Flow:
             self.y, self.at_top = bottom, False
             return
         first, *others = write_text(self.writer, parts, self.room, self._style)
-        first.lets_go = text.role == "heading" and (self.room.held or self._in_cell)
+        if text.role == "heading" and (self.room.held or self.room.in_cell):
+            first.keeps_next = False
         self.put(first, top, bottom)
         self.items += others
 
@@ -161,19 +169,25 @@ class Flow:
         if figure.formula and figure.labels:
             number = figure.labels[0]
             runs = [Run("\t" + number.marker, number.font), *number.runs]
-            lift = tag("position", val=-max(0, round(2 * (box.y1 - number.box.y1))))
-            paragraph.content = writer.drawings.inline(write_figure(writer, figure), lift)
-            paragraph.content += writer.write(runs, writer.shared.styles.font(""), Fit(), False)
+            level = Fit(rise=max(0, box.y1 - number.box.y1 + DESCENT * number.font.size))
+            paragraph.content += writer.write(runs, writer.shared.styles.font(""), level, False)
+            paragraph.line = number.font.size
             paragraph.tabs = tag("tab", val="right", pos=twips(min(number.box.x1, room.right) - room.left))
         elif abs(box.centre - (room.left + room.right) / 2) < 2 and box.width < room.right - room.left - 2:
             paragraph.start, paragraph.align = 0, "center"
         self.put(paragraph, box.y0, box.y1)
-        if not (figure.formula or is_grouped(figure)):
-            self.set_afloat(figure.labels, on_page=False)
         if writer.shared.bilingual and not room.held and any(label.original for label in figure.labels):
             source = replace(figure, labels=[untranslated(label) for label in figure.labels])
-            self.items.append(replace(paragraph, before=0, new_page=False, anchored=[]))
-            paragraph.content = writer.drawings.inline(write_figure(writer, source))
+            self.items.append(second := replace(paragraph, before=0, new_page=False, anchored=[]))
+            self._label(second, figure)
+            figure, paragraph.content = source, writer.drawings.inline(write_figure(writer, source))
+        self._label(paragraph, figure)
+
+    def _label(self, paragraph: Paragraph, figure: Figure) -> None:
+        for stack in () if figure.formula else stack_up(loose_labels(figure)):
+            label = write_label(self.writer, stack)
+            x, y = label.box.x0 - self.room.left, label.box.y0 - figure.box.y0 + paragraph.before
+            paragraph.anchored.append(self.writer.drawings.floating(label, x, y, "over", on_page=False))
 
     def _rule(self, rule: Rule) -> None:
         box, room = rule.box, self.room

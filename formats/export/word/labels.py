@@ -59,19 +59,14 @@ def write_label(writer: RunWriter, texts: list[Text], origin: Box | None = None)
     return writer.drawings.text_box("".join(map(str, paragraphs)), placed, origin or placed, flow, angle)
 
 
-def is_grouped(figure: Figure) -> bool:
-    """With its labels, so that they move as one. In a group, LibreOffice would level those on their side."""
-    return (
-        bool(figure.labels)
-        and not figure.formula
-        and all(label.angle not in FLOWS for label in figure.labels)
-    )
+def loose_labels(figure: Figure) -> list[Text]:
+    """The others are grouped with it, and move with it. In a group, LibreOffice would level turned ones."""
+    return [label for label in figure.labels if label.angle or figure.formula or figure.behind]
 
 
 def write_figure(writer: RunWriter, figure: Figure) -> Graphic:
     assert figure.image
     picture = writer.drawings.picture(figure.image, figure.box, description=figure.formula)
-    if not is_grouped(figure):
-        return picture
-    labels = [write_label(writer, [label], figure.box) for label in figure.labels]
-    return writer.drawings.group([picture, *labels], figure.box)
+    loose = set(loose_labels(figure))
+    labels = [write_label(writer, [label], figure.box) for label in figure.labels if label not in loose]
+    return writer.drawings.group([picture, *labels], figure.box) if labels else picture

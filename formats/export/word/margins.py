@@ -8,7 +8,7 @@ from formats.export.word.runs import RunWriter, Shared
 from formats.export.word.sections import Leaf, Section, running_heads
 from formats.pdf.geometry import Box
 from formats.pdf.structure.arrangement import Arranger
-from formats.pdf.structure.model import Block, Figure, Node, texts_in
+from formats.pdf.structure.model import Block, Figure, Node, Text, texts_in
 
 EDGE = 12  # points from the paper's edge to an empty header
 SLACK = 16  # below the lowest line of pages that flow
@@ -18,6 +18,11 @@ class PageSetup:
     def __init__(self, shared: Shared, section: Section, facing: bool) -> None:
         self._shared, self._section = shared, section
         first = section.leaves[0]
+        if first.held:  # LibreOffice may misplace a header's text box, and this page is a section.
+            for margin in (first.sheet.header, first.sheet.footer):
+                beside = [one for one in margin if isinstance(one, Text) and _is_beside(one, section.area)]
+                first.sheet.floating += beside
+                margin[:] = [block for block in margin if block not in beside]
         odd, even = (
             section.by_parity.get(parity) or section.by_parity.get(1 - parity) or first for parity in (1, 0)
         )
@@ -105,12 +110,16 @@ def has_facing_heads(section: Section) -> bool:
     return len({running_heads(leaf.sheet) for leaf in section.by_parity.values()}) > 1
 
 
+def _is_beside(block: Block, body: Box) -> bool:
+    """Set in the flow of a header, it would push the body aside."""
+    return bottom_of(block) > body.y0 + 2 and top_of(block) < body.y1 - 2
+
+
 def _arrange(blocks: list[Block], body: Box) -> tuple[list[Node], list[Block]]:
     """Artwork goes behind, and its labels become the header's own words."""
     figures = [block for block in blocks if isinstance(block, Figure) and not block.formula]
     words = [block for block in blocks if block not in figures] + list(texts_in(figures))
-    # Set in the flow, these would push the body aside.
-    beside = [block for block in words if bottom_of(block) > body.y0 + 2 and top_of(block) < body.y1 - 2]
+    beside = [block for block in words if _is_beside(block, body)]
     arranger = Arranger()
     nodes = arranger.arrange([block for block in words if block not in beside])
     return nodes, [*(Figure(figure.box, figure.image) for figure in figures), *beside, *arranger.floating]

@@ -1,6 +1,6 @@
 """Writing WordprocessingML as text, which is many times faster than building it element by element."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 
 from formats.ooxml.markup import NOT_IN_XML
@@ -62,7 +62,7 @@ class Paragraph:
     end: float = 0
     first: float = 0
     align: str = ""
-    lets_go: bool = False  # of the next paragraph, though it is a heading
+    keeps_next: bool | None = None  # on its page; None leaves that to its style
     new_page: bool = False
     frame: str = ""
     numbering: str = ""
@@ -75,6 +75,10 @@ class Paragraph:
     anchored: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
+        if self.anchored and self.right_to_left:  # LibreOffice would mirror the places of what it holds.
+            holder = Paragraph(keeps_next=True, new_page=self.new_page, anchored=self.anchored)
+            before, after = self.before - HAIR, self.after - max(0, HAIR - self.before)
+            return f"{holder}{replace(self, before=before, after=after, new_page=False, anchored=[])}"
         first = twips(self.first)
         indents = {
             "left": twips(self.start) if self.numbering else twips(self.start) or None,
@@ -91,7 +95,7 @@ class Paragraph:
         mark = self.mark or (tag("sz", val=2) if self.line == HAIR else "")
         properties = (
             tag("pStyle", val=self.style) if self.style else "",
-            tag("keepNext", val=0) * self.lets_go,
+            "" if self.keeps_next is None else tag("keepNext", val=int(self.keeps_next)),
             "<w:pageBreakBefore/>" * self.new_page,
             self.frame,
             self.numbering,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from formats.export.word.extents import framed, pitch_of
 from formats.export.word.fitting import Fit, fit_source, fit_translation
 from formats.export.word.markup import Paragraph, tag, twips
-from formats.export.word.runs import RunWriter
+from formats.export.word.runs import OWN_NUMBER, RunWriter
 from formats.export.word.styles import style_of
 from formats.ooxml.target import is_right_to_left
 from formats.pdf.geometry import Box
@@ -22,6 +22,7 @@ class Room(NamedTuple):
     right: float
     held: bool = False  # on artwork, which a translation must not leave
     snug: bool = False  # Its right side is the next column's edge, so it has no gutter.
+    in_cell: bool = False
     obstacles: Sequence[Box] = ()  # that lines are wrapped round
 
 
@@ -51,6 +52,8 @@ def _paragraph(
     paragraph.right_to_left = is_right_to_left("".join(run.text for run in runs))
     mirrored = paragraph.right_to_left if room.held or not translated else text.right_to_left
     _indent(paragraph, text, room, mirrored, loose=translated and not room.held)
+    if room.in_cell and not room.snug:  # A line cannot run out of it.
+        paragraph.end = max(paragraph.end, 0)
     _leave_to_obstacles(paragraph, text, room)
     rooms = _line_rooms(paragraph, parts, room)
     if not translated:
@@ -70,7 +73,7 @@ def _paragraph(
         runs = _mark(writer, paragraph, text, runs)
     elif text.marker:
         paragraph.first = 0
-    paragraph.content = writer.write(runs, base, fit, paragraph.right_to_left)
+    paragraph.content += writer.write(runs, base, fit, paragraph.right_to_left)
     return paragraph
 
 
@@ -126,23 +129,29 @@ def _line_rooms(paragraph: Paragraph, parts: Sequence[Text], room: Room) -> list
     for at, line in enumerate(text.lines if room.obstacles else ()):
         beside = [box for box in room.obstacles if box.shared_height(line) > -1]
         rooms[at] -= max((max(0, box.grown(4, 0).shared_width(whole)) for box in beside), default=0)
-    rooms[0] -= (
-        max(0, paragraph.first + text.lines[0].x0 - framed(text).x0) if text.marker else paragraph.first
-    )
+    rooms[0] -= max(0, paragraph.first + _marker_width(text)) if text.marker else paragraph.first
     return [max(width, text.font.size) for width in rooms]
+
+
+def _marker_width(text: Text) -> float:
+    box, first = framed(text), text.lines[0]
+    return box.x1 - first.x1 if text.right_to_left else first.x0 - box.x0
 
 
 def _mark(writer: RunWriter, paragraph: Paragraph, text: Text, runs: list[Run]) -> list[Run]:
     """Give it its bullet or number: as a list's, or else typed."""
-    hangs = text.align in ("left", "justify") and text.role != "footnote"
+    hangs = text.align in ("right" if text.right_to_left else "left", "justify") and text.role != "footnote"
     if hangs:
-        gap = text.lines[0].x0 - framed(text).x0
+        gap = _marker_width(text)
         if abs(gap + paragraph.first) > 1.5:
             paragraph.tabs += tag("tab", val="left", pos=twips(paragraph.start + paragraph.first + gap))
         if text.role == "item":
             paragraph.numbering = writer.shared.lists.numbering(text.marker, text.level)
     if paragraph.numbering:
         return runs
+    if text in writer.shared.counted:
+        paragraph.content = OWN_NUMBER
+        return [Run(" ", text.font), *runs]
     font = runs[0].font if runs and text.role == "heading" else text.font
     font = font._replace(raised=int(text.role == "footnote"), underlined=False)
     return [Run(text.marker + ("\t" if hangs else " "), font), *runs]

@@ -19,6 +19,7 @@ from formats.pdf.structure.model import Font, Run, Text
 FROM_THE_RIGHT = Target("", right_to_left=True)
 BREAKS = {"\t": "<w:tab/>", "\n": "<w:br/>"}
 NOTE_STYLE = tag("rStyle", val="FootnoteReference")
+OWN_NUMBER = tag("r", tag("rPr", NOTE_STYLE) + tag("footnoteRef"))
 
 
 @dataclass
@@ -31,6 +32,7 @@ class Shared:
     bilingual: bool
     lists: Lists = field(default_factory=Lists)
     notes: dict[Text, int] = field(default_factory=dict)  # the footnotes that have been referred to
+    counted: set[Text] = field(default_factory=set)  # those that Word numbers by itself
     typed_notes: set[Text] = field(default_factory=set)  # those that are set as ordinary paragraphs
 
 
@@ -46,6 +48,7 @@ class RunWriter:
     def write(self, runs: Sequence[Run], base: Font, fit: Fit, right_to_left: bool) -> str:
         stretch = tag("spacing", val=twips(fit.tracking)) if fit.tracking else ""
         stretch += tag("w", val=round(100 * fit.stretch)) if fit.stretch != 1 else ""
+        stretch += tag("position", val=round(2 * fit.rise)) if fit.rise else ""
         written = []
         for link, group in groupby(runs, lambda run: None if run.note else run.link):
             content = "".join(self._run(run, base, fit.size, stretch, right_to_left) for run in group)
@@ -64,6 +67,9 @@ class RunWriter:
         properties = self.shared.styles.properties(font, base, stretch, bool(EAST_ASIAN.search(run.text)))
         if run.note and run.note not in self.shared.notes and run.note not in self.shared.typed_notes:
             number = self.shared.notes[run.note] = len(self.shared.notes) + 1
+            if run.text.strip() == str(len(self.shared.counted) + 1):
+                self.shared.counted.add(run.note)
+                return _run(NOTE_STYLE + properties, tag("footnoteReference", id=number))
             reference = tag("footnoteReference", customMarkFollows=1, id=number)
             return _run(NOTE_STYLE + properties, reference + _text(run.text.strip()))
         if run.is_page_number:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+import regex
+
 from formats.pdf.geometry import Box
 from formats.pdf.structure.aligned import tabulate
 from formats.pdf.structure.boxes import across, apart, are_level, area, around, core, down, is_prose
@@ -11,6 +13,7 @@ from formats.pdf.structure.model import Block, Columns, Figure, Node, Rule, Tabl
 
 ICON = 24  # points
 DEEPEST = 6
+PLACE = regex.compile(r"\d|^[ivxlIVXL]+$")  # what dots may lead to
 
 
 class Arranger:
@@ -28,8 +31,9 @@ class Arranger:
         for table in (block for block in blocks if isinstance(block, Table)):
             self._arrange_cells(table)
         nodes = self._stack(_join_leaders(self._unwrap(upright)), 0)
+        texts = list(texts_in(block for block in blocks if not isinstance(block, Figure)))
         for figure in (block for block in self.floating if isinstance(block, Figure)):
-            figure.behind = any(isinstance(text, Text) and lies_under(figure.box, text) for text in blocks)
+            figure.behind = any(lies_under(figure.box, text) for text in texts)
         return nodes
 
     def _floats(self, block: Block) -> bool:
@@ -89,6 +93,8 @@ class Arranger:
                 and _are_stacked(band)
             ):
                 done += [[block] for block in sorted(band, key=lambda block: block.box.middle)]
+            elif len(parts := apart(band, _well_down)) > 1:
+                waiting += reversed(parts)
             else:
                 loose = min(band, key=lambda block: _cost_of_floating(block, band))
                 self.floating.append(loose)
@@ -136,6 +142,13 @@ class Arranger:
         for cell in table.cells:
             cell.content.sort(key=lambda node: node.box.y0)
         return table
+
+
+def _well_down(block: Block) -> tuple[float, float]:
+    """Less the half line by which a tall block may overlap the next."""
+    top, bottom = down(block)
+    slack = 4 * (bottom - top > 30)
+    return top + slack, bottom - slack
 
 
 def _are_stacked(band: list[Block]) -> bool:
@@ -239,6 +252,7 @@ def _join_leaders(blocks: list[Block]) -> list[Block]:
             number
             and len(number.lines) == 1
             and len(number.text) < 12
+            and PLACE.search(number.text)
             and not (number.marker or number in taken)
         ):
             tab = [number.runs[0]._replace(text="\t", link=None, image=None)] if number.runs else []

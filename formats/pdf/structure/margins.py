@@ -38,7 +38,16 @@ def part_margins(sheets: list[Sheet], body_size: float) -> None:
                 break
             margin += band
         sheet.body = [node for node in sheet.body if node not in margin]
+        for text in (text for text in texts_in(margin) if text.marker.isdecimal()):
+            _unmark(text)
     _number_pages(sheets)
+
+
+def _unmark(text: Text) -> None:
+    """A page number just before a running head looks like the number of an item."""
+    number = [Run(f"{text.marker}\u2003", text.font)]
+    text.runs, text.original = number + text.runs, text.original and number + text.original
+    text.marker, text.lines[0] = "", text.lines[0]._replace(x0=text.box.x0)
 
 
 def read_number(written: str) -> int:

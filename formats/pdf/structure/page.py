@@ -16,6 +16,7 @@ from formats.pdf.structure.colours import Colours, distance
 from formats.pdf.structure.figures import gather, is_running_text, lies_under
 from formats.pdf.structure.formulas import find_formulas
 from formats.pdf.structure.grids import find_grid
+from formats.pdf.structure.markers import attach_right_markers
 from formats.pdf.structure.model import WHITE, Block, Figure, Rule, Sheet, Stroke, Table, Text
 from formats.pdf.structure.texts import Drafter
 from formats.pdf.structure.typed import Typed
@@ -47,7 +48,7 @@ class PageReader:
             for draft, paragraph in zip(self.drafts, page.paragraphs, strict=True)
             if draft.text.runs
         }
-        self._texts = list(self._paragraphs)  # those that nothing has claimed yet
+        self._texts = attach_right_markers(list(self._paragraphs))  # those that nothing has claimed yet
         self._size = usual_size(self._texts)
         self._tables: list[Table] = []
         self._typed = list(typed.take(page, self._view))

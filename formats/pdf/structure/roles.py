@@ -49,8 +49,8 @@ def take_footnotes(sheet: Sheet, body: Font) -> None:
         del marks[mark]
         host.runs = [other._replace(note=note) if other is run else other for other in host.runs]
         if not note.marker:
-            note.runs = [other for other in note.runs if other != first]
-            note.original = note.original and note.original[1:]
+            note.runs = _unindented([other for other in note.runs if other != first])
+            note.original = note.original and _unindented(note.original[1:])
         note.role, note.marker = "footnote", mark
         sheet.footnotes.append(note)
         sheet.body.remove(note)
@@ -58,6 +58,10 @@ def take_footnotes(sheet: Sheet, body: Font) -> None:
     for note in sheet.footnotes:  # The rule above the notes goes with them.
         above = note.box._replace(y0=note.box.y0 - 1.5 * body.size)
         sheet.body = [node for node in sheet.body if not (node.box.height < 2.5 and node.box.meets(above))]
+
+
+def _unindented(runs: list[Run]) -> list[Run]:
+    return [run._replace(text=run.text.lstrip()) for run in runs[:1]] + runs[1:]
 
 
 def set_roles(sheets: list[Sheet], body: Font) -> None:
@@ -158,8 +162,9 @@ def _nest_items(stack: list[Node]) -> None:
     indents: list[float] = []
     for text in (node for node in stack if isinstance(node, Text)):
         is_item = text.marker and text.role in ("body", "code") and not text.continues
-        while indents and indents[-1] > text.box.x0 - (0.6 * text.font.size if is_item else 0):
+        indent = -text.box.x1 if text.right_to_left else text.box.x0
+        while indents and indents[-1] > indent - (0.6 * text.font.size if is_item else 0):
             indents.pop()
         if is_item:
-            indents.append(text.box.x0)
+            indents.append(indent)
             text.role, text.level = "item", min(len(indents), 9)
