@@ -1,7 +1,8 @@
 """A page's table as a real one, whose rows keep their heights."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 
 from formats.export.slides.deck import Canvas
 from formats.export.slides.fitting import Setting
@@ -43,26 +44,31 @@ def room_in(cell: Cell, pieces: Sequence[Piece]) -> Box:
 def add_table(
     canvas: Canvas, table: Table, contents: dict[Cell, list[Setting]], write: Callable[[list[Setting]], str]
 ) -> None:
-    covering = {
-        (row, column): cell
+    # LibreOffice breaks up a table that has a row or a column in which no cell starts.
+    tops, lefts = sorted({cell.row for cell in table.cells}), sorted({cell.column for cell in table.cells})
+    xs, ys = (
+        [*(edges[at] for at in starts), edges[-1]] for edges, starts in ((table.xs, lefts), (table.ys, tops))
+    )
+    spans = {
+        cell: (_span(tops, cell.row, cell.rows), _span(lefts, cell.column, cell.columns))
         for cell in table.cells
-        for row in range(cell.row, cell.row + cell.rows)
-        for column in range(cell.column, cell.column + cell.columns)
     }
+    covering = {place: cell for cell, span in spans.items() for place in product(*span)}
     widths, heights = (
-        [canvas.length(b) - canvas.length(a) for a, b in pairwise(edges)] for edges in (table.xs, table.ys)
+        [canvas.length(b) - canvas.length(a) for a, b in pairwise(edges)] for edges in (xs, ys)
     )
     rows = []
     for row, height in enumerate(heights):
-        size = max(
-            100, round(100 * canvas.scale * min(EMPTY_SIZE, (table.ys[row + 1] - table.ys[row]) / 1.6))
-        )
+        size = max(100, round(100 * canvas.scale * min(EMPTY_SIZE, (ys[row + 1] - ys[row]) / 1.6)))
         empty = f'<a:p><a:endParaRPr sz="{size}"/></a:p>'
         cells = []
         for column in range(len(widths)):
             cell = covering[row, column]
-            settings = contents.get(cell, []) if (row, column) == (cell.row, cell.column) else []
-            cells.append(_cell(canvas, cell, row, column, settings, write(settings) or empty))
+            down, across = spans[cell]
+            settings = contents.get(cell, []) if (row, column) == (down.start, across.start) else []
+            cells.append(
+                _cell(canvas, cell, _merging(down, across, row, column), settings, write(settings) or empty)
+            )
         rows.append(f'<a:tr h="{height}">{"".join(cells)}</a:tr>')
     columns = "".join(f'<a:gridCol w="{width}"/>' for width in widths)
     canvas.add(
@@ -76,18 +82,25 @@ def add_table(
     )
 
 
-def _cell(canvas: Canvas, cell: Cell, row: int, column: int, settings: list[Setting], paragraphs: str) -> str:
+def _span(starts: list[int], first: int, count: int) -> range:
+    return range(bisect_left(starts, first), bisect_left(starts, first + count))
+
+
+def _merging(down: range, across: range, row: int, column: int) -> str:
     spans = {
-        "rowSpan": cell.rows if row == cell.row and cell.rows > 1 else 0,
-        "gridSpan": cell.columns if column == cell.column and cell.columns > 1 else 0,
-        "hMerge": int(column > cell.column),
-        "vMerge": int(row > cell.row),
+        "rowSpan": len(down) if row == down.start and len(down) > 1 else 0,
+        "gridSpan": len(across) if column == across.start and len(across) > 1 else 0,
+        "hMerge": int(column > across.start),
+        "vMerge": int(row > down.start),
     }
+    return "".join(f' {name}="{value}"' for name, value in spans.items() if value)
+
+
+def _cell(canvas: Canvas, cell: Cell, merging: str, settings: list[Setting], paragraphs: str) -> str:
     margins = {"L": PADDING, "R": PADDING, "T": 0.0, "B": 0.0}
     if settings:
         first, box = settings[0], cell.box
         margins |= {"L": first.left - box.x0, "R": box.x1 - first.right, "T": first.top - box.y0}
-    merging = "".join(f' {name}="{value}"' for name, value in spans.items() if value)
     padding = "".join(f' mar{side}="{canvas.length(max(0, margin))}"' for side, margin in margins.items())
     borders = "".join(outline(canvas, cell.borders.get(side), tag) for side, tag in BORDERS.items())
     return (

@@ -11,6 +11,10 @@ from documents.pipeline.files import FileTranslator
 from documents.pipeline.steps import Request
 from engine.languages import LANGUAGES
 from formats.base import Layout, Source
+from formats.export.slides.deck import Deck
+from formats.export.slides.slide import SlideWriter
+from formats.pdf.geometry import Box
+from formats.pdf.structure.model import Cell, Sheet, Table
 from tests.formats.pdf.files import PROSE, drawn_pdf, edited_pdf, flowed_pdf, text_at
 
 ROWS = [["Port", "Ships"], ["Lisbon", "12"], ["Bergen", "7"]]
@@ -164,3 +168,21 @@ def test_a_line_whose_font_does_not_name_its_letters_stays_as_a_picture(tmp_path
 
     assert last.shape_type == MSO_SHAPE_TYPE.PICTURE
     assert bounds(last).contains((100, 297))
+
+
+def test_a_table_has_no_column_in_which_no_cell_starts(tmp_path):
+    box = Box(0, 0, 90, 20)
+    cells = [Cell(box, 0, 0, columns=3), Cell(box, 1, 0, columns=2), Cell(box, 1, 2)]
+    deck = Deck([Sheet(0, 612, 792, [Table([0, 30, 60, 90], [0, 20, 40], cells)])])
+
+    SlideWriter(deck.canvases[0], False, "").write()
+    deck.save(tmp_path / "deck.pptx")
+
+    table = pptx.Presentation(tmp_path / "deck.pptx").slides[0].shapes[0].table
+    assert [column.width.pt for column in table.columns] == [60, 30]
+    assert [(cell.span_width, cell.is_spanned) for cell in table.iter_cells()] == [
+        (2, False),
+        (1, True),
+        (1, False),
+        (1, False),
+    ]
