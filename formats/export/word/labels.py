@@ -60,8 +60,8 @@ def write_label(writer: RunWriter, texts: list[Text], origin: Box | None = None)
 
 
 def loose_labels(figure: Figure) -> list[Text]:
-    """The others are grouped with it, and move with it. In a group, LibreOffice would level turned ones."""
-    return [label for label in figure.labels if label.angle or figure.formula or figure.behind]
+    """The others are grouped with it, to move as one. In a group, LibreOffice would level sideways ones."""
+    return [label for label in figure.labels if label.angle in FLOWS or figure.formula or figure.behind]
 
 
 def write_figure(writer: RunWriter, figure: Figure) -> Graphic:

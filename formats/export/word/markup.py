@@ -102,7 +102,7 @@ class Paragraph:
             self.borders and tag("pBdr", self.borders),
             shading(self.fill),
             self.tabs and tag("tabs", self.tabs),
-            "<w:bidi/>" * self.right_to_left,
+            tag("bidi", val=0) if self.anchored else "<w:bidi/>" * self.right_to_left,
             spacing,
             tag("ind", **indents) if any(value is not None for value in indents.values()) else "",
             self.align and tag("jc", val=self.align),

@@ -7,6 +7,8 @@ from formats.export.word.paragraphs import Room, write_text
 from formats.export.word.runs import RunWriter
 from formats.pdf.structure.model import Columns, Run, Text
 
+TAB = tag("r", tag("tab"))
+
 
 def level_texts(columns: Columns) -> list[Text]:
     """Empty unless each column is one text, and all start on one baseline."""
@@ -24,7 +26,7 @@ def write_tabbed(
     last, start = texts[-1], texts[0].box.x0 - room.left
     if hanging := len(last.lines) > 1:
         main, paragraph = last, write_text(writer, [last], room, style)[0]
-        paragraph.first, paragraph.content = start - paragraph.start, tag("r", tag("tab")) + paragraph.content
+        paragraph.first, paragraph.content = start - paragraph.start, TAB + paragraph.content
     else:
         main = max(texts, key=lambda text: text.font.size)
         paragraph = Paragraph(
@@ -38,11 +40,11 @@ def write_tabbed(
         stops[-1], widths[-1] = ("right", last.box.x1), last.box.x1 - texts[-2].box.x1 - 3
     written: list[str] = []
     for text, width in zip(texts[:-1] if hanging else texts, widths, strict=False):
-        runs = [Run("\t" * bool(written) + (text.marker and f"{text.marker} "), text.font), *text.runs]
+        runs = [Run(f"{text.marker} ", text.font)] * bool(text.marker) + text.runs
         fit = fit_translation(runs, [width]) if text.original else fit_source(runs, [width], text.box.width)
         written.append(
             writer.write(runs, writer.shared.styles.font(paragraph.style), fit, right_to_left=False)
         )
-    paragraph.content = "".join(written) + paragraph.content
+    paragraph.content = TAB.join(written) + paragraph.content
     paragraph.tabs = "".join(tag("tab", val=side, pos=twips(x - room.left)) for side, x in stops)
     return paragraph, *extent(main)

@@ -2,11 +2,12 @@
 
 import regex
 
+from formats.pdf.content.fonts import UNKNOWN
 from formats.pdf.geometry import Box
 from formats.pdf.layout.rows import Rows
 from formats.pdf.structure.model import Text
 
-BULLET = regex.compile(r"[\p{So}\p{Co}•◦·∙‣⁃\ufffd–—-]")
+BULLET = regex.compile(r"[\p{So}•◦·∙‣⁃–—-]")
 NUMBER = regex.compile(r"([.()-]) ?(\d{1,3}|\p{L})|(\d{1,3}|\p{L}) ?([.()-])")
 WIDEST_GAP = 3.5  # ems
 
@@ -16,7 +17,7 @@ def attach_right_markers(texts: list[Text]) -> list[Text]:
     items = Rows((text.lines[0].y1, text) for text in texts if text.right_to_left and not text.angle)
     taken = set()
     for text in texts:
-        if text.angle or len(text.lines) > 1 or not (marker := _spell(text.text.strip())):
+        if text.angle or len(text.lines) > 1 or not (marker := _spell(text)):
             continue
         size, box = text.font.size, text.box
         level = items.between(box.y1 - 0.3 * size, box.y1 + 0.3 * size)
@@ -28,10 +29,13 @@ def attach_right_markers(texts: list[Text]) -> list[Text]:
     return [text for text in texts if text not in taken]
 
 
-def _spell(seen: str) -> str:
+def _spell(text: Text) -> str:
     """As it was typed: a number has its stop or its bracket after it."""
+    seen = text.text.strip()
+    if seen in ("", UNKNOWN):  # a glyph with no name
+        return "•" * (text.box.width < text.font.size)
     if BULLET.fullmatch(seen):
-        return "•" if regex.match(r"[\p{Co}\ufffd]", seen) else seen
+        return seen
     if found := NUMBER.fullmatch(seen):
         return (found[2] or found[3]) + (found[1] or found[4]).replace("(", ")")
     return ""

@@ -7,7 +7,7 @@ from formats import libreoffice
 from formats.base import Layout
 from formats.limits import Limits
 from tests.formats.export.word.files import BODY, PARAGRAPH, cells, converted, rows_at, typed
-from tests.formats.pdf.files import PROSE, drawn_pdf, flowed_pdf, longer
+from tests.formats.pdf.files import PROSE, drawn_pdf, flowed_pdf, longer, text_at
 
 TABLE = rows_at(560, [["Port", "Ships"], ["Lisbon", "12"]], ruled=True)
 ON_COLOUR = "0 0 0.5 rg 0 0 612 792 re f 1 g " + BODY
@@ -70,3 +70,11 @@ def test_a_converted_file_has_as_many_pages_as_its_source(tmp_path):
     libreoffice.convert(libreoffice.File(tmp_path / "result.docx", "MS Word 2007 XML"), printed, Limits())
 
     assert len(pymupdf.open(printed.path)) == len(pymupdf.open(source)) > 3
+
+
+def test_what_floats_beside_arabic_is_held_by_a_paragraph_that_runs_from_the_left(tmp_path):
+    margin_note = "q 0 1 -1 0 50 600 cm " + text_at(0, 0, "Draft copy") + "Q "
+
+    document = converted(drawn_pdf(tmp_path, BODY + margin_note), lambda _: "ميناء قديم", "ar")
+
+    assert document.element.xpath("//w:body/w:p[.//wp:anchor]/w:pPr/w:bidi/@w:val") == ["0"]

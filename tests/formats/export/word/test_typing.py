@@ -169,3 +169,96 @@ def test_blank_pages_stay_and_unchosen_ones_go(tmp_path):
 
     assert [one.text for one in typed(document)] == [PARAGRAPH] * 2
     assert len(document.element.xpath("//w:pageBreakBefore | //w:type[@w:val='nextPage']")) == 3
+
+
+@pytest.mark.parametrize("painted_first", [True, False])
+def test_a_line_below_two_columns_is_read_where_it_was_written(tmp_path, painted_first):
+    column = ["The harbour was rebuilt after the great", "storm, and for many years it was the", "busiest."]
+    last, right = text_at(72, 634, "Ships came."), lines_at(320, 690, "A" + column[0][3:], *column[1:])
+    page = text_at(72, 720, "Harbours", "B", 18) + lines_at(72, 690, *column)
+
+    document = converted(drawn_pdf(tmp_path, page + (last + right if painted_first else right + last)))
+
+    words = "".join(document.element.xpath("//w:t/text()"))
+    assert (words.index("Ships came") < words.index("A harbour")) == painted_first
+
+
+def test_numbered_paragraphs_that_wrap_to_the_margin_are_a_list_that_does_not_hang(tmp_path):
+    page = "".join(
+        text_at(72, y, f"{number}.") + text_at(126, y, LINES[0]) + lines_at(72, y - 14, *LINES[1:])
+        for number, y in ((1, 680), (2, 620))
+    )
+
+    items = typed(converted(drawn_pdf(tmp_path, page)))
+
+    assert [(one.text, one._p.pPr.numPr.numId.val) for one in items] == [(PARAGRAPH, 1)] * 2
+    assert items[0].paragraph_format.first_line_indent == 0
+
+
+def test_a_right_to_left_list_is_a_list(tmp_path):
+    def add(document):
+        for row, (number, words) in enumerate([(".1", "קשירת הספינה"), (".2", "פריקת המטען")]):
+            writer, font = pymupdf.TextWriter(document[0].rect), pymupdf.Font(script=5)
+            writer.append((500 - font.text_length(words, 12), 300 + 16 * row), words[::-1], font, 12)
+            writer.append((518, 300 + 16 * row), number, fontsize=12)
+            writer.write_text(document[0])
+
+    document = converted(edited_pdf(tmp_path, add, ""))
+
+    assert [one.text for one in typed(document)] == ["קשירת הספינה", "פריקת המטען"]
+    assert len(document.element.xpath("//w:pPr[w:bidi]/w:numPr")) == 2
+
+
+def test_a_ruled_title_block_and_a_number_before_a_running_foot_count_the_pages(tmp_path):
+    block = rows_at(750, [["Pump manual", "Issue", "Approved"], ["Gear pumps", "Third", "Olsen"]], ruled=True)
+    pages = [block + BODY + text_at(72, 40, str(n)) + text_at(92, 40, "Harbour works") for n in (3, 4, 5)]
+
+    document = converted(drawn_pdf(tmp_path, *pages))
+
+    (section,) = document.sections
+    assert not document.tables and cells(section.header.tables[0])[0][0] == "Pump manual"
+    assert section.footer._element.xpath("//w:instrText/text()") == ["PAGE"]
+
+
+def test_footnotes_that_follow_closely_stay_apart_and_word_numbers_them(tmp_path):
+    marks = text_at(472, 684, "1", size=8) + text_at(215, 656, "2", size=8)
+    notes = "".join(
+        text_at(72, y + 3, str(number), size=6)
+        + text_at(76, y, "As the customs books of the town show", size=9)
+        for number, y in ((1, 80), (2, 70))
+    )
+
+    document = converted(drawn_pdf(tmp_path, BODY + text_at(210, 600, "More") + marks + notes))
+
+    assert document.element.xpath("//w:footnoteReference[not(@w:customMarkFollows)]/@w:id") == ["1", "2"]
+
+
+def test_a_tinted_table_that_fills_the_page_keeps_its_tint(tmp_path):
+    rows = [[f"Port {number}", "12", "Fish", "Olsen"] for number in range(32)]
+
+    document = converted(
+        drawn_pdf(tmp_path, "q 0.8 0.8 0.8 rg 72 80 480 640 re f Q " + rows_at(700, rows, ruled=True))
+    )
+
+    assert set(document.element.xpath("//w:tcPr/w:shd/@w:fill")) == {"CCCCCC"}
+
+
+@pytest.mark.parametrize("seen", ["(ףרוחב) הנבנ למנה", ")ףרוחב( הנבנ למנה"], ids=["by shape", "as typed"])
+def test_right_to_left_brackets_open_and_close_however_they_are_named(tmp_path, seen):
+    def add(document):
+        writer = pymupdf.TextWriter(document[0].rect)
+        writer.append((300, 300), seen, pymupdf.Font(script=5), 12)
+        writer.write_text(document[0])
+
+    assert typed(converted(edited_pdf(tmp_path, add, "")))[0].text == "הנמל נבנה (בחורף)"
+
+
+def test_a_formula_whose_font_misnames_its_signs_is_a_picture(tmp_path):
+    def misname(document):
+        names = b"1 begincodespacerange <00> <FF> endcodespacerange"
+        names += b" 2 beginbfchar <3D> <005A> <2B> <0043> endbfchar"
+        document.pages[0].Resources.Font.S.ToUnicode = document.make_stream(names)
+
+    document = converted(drawn_pdf(tmp_path, BODY + text_at(250, 600, "a = b + g", "S"), edit=misname))
+
+    assert len(document.inline_shapes) == 1 and [one.text for one in typed(document)] == [PARAGRAPH]
