@@ -7,6 +7,7 @@ import numpy as np
 import regex
 
 from formats.ocr.reading import rapid
+from formats.ocr.reading.characters import characters_in
 from formats.ocr.reading.ink import HEIGHT, MARGIN, stretches
 from formats.ocr.reading.model import Pixels
 from formats.ocr.reading.strips import Strip
@@ -29,7 +30,7 @@ def is_column(strip: Strip, guess: Guess) -> bool:
     wanted = {token.text for token in squares[:SAMPLE]}
 
     def sureness(turns: int) -> float:
-        found = rapid.characters_in(np.hstack([np.rot90(cell, turns) for cell in cells]))
+        found = characters_in(np.hstack([np.rot90(cell, turns) for cell in cells]))
         return sum(character.confidence for character in found if character.text in wanted)
 
     return sureness(-1) > sureness(1)

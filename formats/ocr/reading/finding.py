@@ -1,6 +1,7 @@
 """Finding where the lines of text are, at any angle and on any background."""
 
 import math
+from functools import reduce
 from itertools import product
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from formats.ocr.reading import networks
+from formats.ocr.reading.ink import FAINTEST
 from formats.ocr.reading.model import Picture, Pixels
 from formats.ocr.reading.view import resized
 
@@ -17,6 +19,7 @@ LEAST_LOOK = 100_000
 LOOK_DPI, UNKNOWN_SCALE = 80, 0.28  # the least, for large sheets
 TILE = 1344  # The detector needs hundreds of bytes a pixel, so it takes large pictures in parts.
 OVERLAP = 64
+RIM = 128  # of blank paper. With less, it joins columns more often.
 THIN = 3.0  # A core thinner than this, in the detector's pixels, is print too small for it.
 THICK_ENOUGH, THICK = 4.5, 40
 RAGGED = 1.4  # a core's outline over its own area
@@ -130,10 +133,22 @@ def _chances(pixels: Pixels) -> NDArray[np.float32]:
     chances = np.empty((height, width), np.float32)
     for (top, bottom), (left, right) in product(_parts(height), _parts(width)):
         y, x = max(0, top - OVERLAP), max(0, left - OVERLAP)
-        tile = pixels[y : bottom + OVERLAP, x : right + OVERLAP]
-        padding = [(0, -side % 32) for side in tile.shape[:2]] + [(0, 0)] * (tile.ndim - 2)
-        found = networks.run(networks.DETECTOR, np.pad(tile, padding, mode="edge"))[0]
+        found = _chances_in_tile(pixels[y : bottom + OVERLAP, x : right + OVERLAP])
         chances[top:bottom, left:right] = found[top - y : bottom - y, left - x : right - x]
+    return chances
+
+
+def _chances_in_tile(pixels: Pixels) -> NDArray[np.float32]:
+    """Wide blank margins are not looked at."""
+    chances = np.zeros(pixels.shape[:2], np.float32)
+    edges = cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    x, y, width, height = cv2.boundingRect((reduce(np.maximum, cv2.split(edges)) > FAINTEST).view(np.uint8))
+    if width:
+        window = np.s_[max(0, y - RIM) : y + height + RIM, max(0, x - RIM) : x + width + RIM]
+        rows, columns = chances[window].shape
+        padding = [(0, -rows % 32), (0, -columns % 32)] + [(0, 0)] * (pixels.ndim - 2)
+        found = networks.run(networks.DETECTOR, np.pad(pixels[window], padding, mode="edge"))
+        chances[window] = found[0, :rows, :columns]
     return chances
 
 

@@ -26,7 +26,7 @@ class Pack(NamedTuple):
 PACKS = {
     "ar": Pack("ara", "Arabic"),
     "el": Pack("ell", "Greek", r"\b(?=\p{L}{4})(?:\p{Latin}*\p{Greek}){2}\p{L}*", 0.2),
-    "fa": Pack("fas", "Arabic", r"[پچژگ]|\b(?:است|را|در|از|این)\b"),
+    "fa": Pack("fas", "Arabic", r"[پچژگ]|\b(?:است|را|در|از|این|شده|[کك]ه|برا[یيى])\b"),
     "he": Pack("heb", "Hebrew"),
     "hi": Pack("hin", "Devanagari"),
     "ko": Pack("kor", "Korean"),
@@ -36,6 +36,7 @@ PACKS = {
     "uk": Pack("ukr", "Cyrillic", r"(?<=[^ь\P{Cyrillic}])[ії]", 0.025),
     "vi": Pack("vie", "Latin", "[đươĐƯƠ]"),
 }
+NOT_LATIN = [key for key, pack in PACKS.items() if pack.script != "Latin"]
 RAPID_SCRIPTS = {"Latin", "Fraktur", "Common", "Han", "HanS", "HanT", "Japanese", "Hiragana", "Katakana"}
 CYRILLIC_IN_LATIN = regex.compile(r"[ABCEHKMOPTX]?[acekmnopruxy]+[BHKMT][ABCEHKMOPTXacekmnopruxy]*")
 FEWEST_BYTES = 30  # of letters, to tell a language by
@@ -72,12 +73,11 @@ def sibling_in(texts: Sequence[str], language: str) -> str:
 
     Russian's pack reads Ukrainian with confidence, but not all of its letters.
     """
+    siblings = [
+        key for key, pack in PACKS.items() if key != language and pack.script == PACKS[language].script
+    ]
     found = language_of(texts)
-    return (
-        found
-        if found != language and found in PACKS and PACKS[found].script == PACKS[language].script
-        else ""
-    )
+    return next((key for key in siblings if key == found or _is_telltale(key, " ".join(texts))), "")
 
 
 def may_be_russian(text: str) -> bool:
@@ -96,12 +96,31 @@ def require_pack(*languages: str) -> None:
     """Refuses unless one of these languages can be read."""
     packs = [PACKS[language].name for language in languages if language in PACKS]
     if len(packs) == len(languages) and tesseract.installed_packs().isdisjoint(packs):
-        names = " or ".join(LANGUAGES[language].name for language in languages)
-        packages = " ".join(f"tesseract-ocr-{pack}" for pack in packs)
         raise UnreadableLanguage(
-            f"Reading {names} from a picture needs a Tesseract language pack that is not installed. "
-            f"On Debian or Ubuntu, install it with: sudo apt-get install tesseract-ocr {packages}"
+            f"Reading {_names(languages)} from a picture needs a Tesseract language pack "
+            f"that is not installed. {_how_to_install(packs)}"
         )
+
+
+def blame_missing_packs() -> None:
+    """For writing that nothing read. Tesseract cannot always name a script whose pack it lacks."""
+    installed = tesseract.installed_packs()
+    if missing := [key for key in NOT_LATIN if PACKS[key].name not in installed]:
+        packs = [PACKS[key].name for key in missing] + [name for name in ("osd",) if name not in installed]
+        raise UnreadableLanguage(
+            f"A picture has writing that could not be read. If it is {_names(missing)}, "
+            f"it needs a Tesseract language pack that is not installed. {_how_to_install(packs)}"
+        )
+
+
+def _names(languages: Sequence[str]) -> str:
+    *others, last = (LANGUAGES[language].name for language in languages)
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def _how_to_install(packs: Sequence[str]) -> str:
+    packages = " ".join(f"tesseract-ocr-{pack}" for pack in packs)
+    return f"On Debian or Ubuntu, install it with: sudo apt-get install tesseract-ocr {packages}"
 
 
 def pack_for_the_rest(strips: Sequence[Strip], hint: str) -> str:
@@ -124,25 +143,17 @@ def pack_for_all(strips: Sequence[Strip], flipped: Sequence[Strip], hint: str, m
     if script := tesseract.find_script(strips):
         best = max(best, _best(_written_in(script), {script.upside_down: ways[script.upside_down]}))
     if best.score < READS:
-        best = max(best, _best((key for key, pack in PACKS.items() if pack.script != "Latin"), ways))
-    if may_refuse and best.score < READS and len(strips) >= TRIED:
-        _explain(script)
-    return best
-
-
-def _explain(script: tesseract.Script | None) -> None:
-    if "osd" not in tesseract.installed_packs():
-        raise UnreadableLanguage(
-            "A picture has text in a script that only Tesseract can tell. "
-            "On Debian or Ubuntu, install it with: sudo apt-get install tesseract-ocr tesseract-ocr-osd"
-        )
-    if script and script.confidence >= SURE_OF_SCRIPT and script.name not in RAPID_SCRIPTS:
-        if not _written_in(script):
+        best = max(best, _best(NOT_LATIN, ways))
+    is_sure = script and script.confidence >= SURE_OF_SCRIPT and script.name not in RAPID_SCRIPTS
+    if script and is_sure and may_refuse and best.score < READS:
+        if candidates := _written_in(script):
+            require_pack(*candidates)
+        elif len(strips) >= TRIED:
             raise UnreadableLanguage(
                 f"A picture has text in what seems to be {script.name} script, which Verso does not read. "
                 "Leave those pages out."
             )
-        require_pack(*_written_in(script))
+    return best
 
 
 def _written_in(script: tesseract.Script | None) -> list[str]:

@@ -29,7 +29,7 @@ def frame_angles(strips: Sequence[Strip], view: Reading) -> list[float]:
 
 
 def lines_of(strip: Strip, guess: Guess, angle: float, view: Reading) -> Iterator[Line]:
-    words = place_words(guess.tokens, strip.ink)
+    words = _without_slivers(place_words(guess.tokens, strip.ink), strip.width)
     if not words:
         return
     to_frame = multiply(multiply(strip.to_picture, invert(view.view_to_picture)), view_to_frame(angle))
@@ -46,6 +46,18 @@ def lines_of(strip: Strip, guess: Guess, angle: float, view: Reading) -> Iterato
             vertical=guess.vertical and angle == 90,
             noise=is_noise(group, guess.score, strip.ink, is_turned=angle in (90, 270)),
         )
+
+
+def _without_slivers(words: list[Word], width: int) -> list[Word]:
+    """A strip that reaches across a gutter may end in a piece of the next column's letter."""
+
+    def is_sliver(word: Word, neighbour: Word) -> bool:
+        is_cut = (word.box.x0 <= 0 or word.box.x1 >= width) and word.box.width < HEIGHT / 2
+        return is_cut and -word.box.shared_width(neighbour.box) > HEIGHT / 2
+
+    if len(words) < 3:
+        return words
+    return words[is_sliver(words[0], words[1]) : len(words) - is_sliver(words[-1], words[-2])]
 
 
 def _groups(words: list[Word], size: float, walls: list[int]) -> list[list[Word]]:

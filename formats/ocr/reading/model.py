@@ -6,6 +6,7 @@ As in a PDF, a line's boxes lie in its *frame*, the view turned so that the line
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -47,11 +48,11 @@ class Line:
     vertical: bool = False  # upright Chinese or Japanese characters, one under another; `angle` is 90
     noise: bool = False  # marks that are no language, such as a formula's debris: to be left as they are
 
-    @property
+    @cached_property
     def box(self) -> Box:
         return Box.around(word.box for word in self.words)
 
-    @property
+    @cached_property
     def text(self) -> str:
         return "".join(" " * word.spaced + word.text for word in self.words).lstrip()
 

@@ -15,6 +15,7 @@ from formats.ocr.reading.model import Pixels
 
 DETECTOR = "PP-OCRv6_det_small"
 RECOGNISER = "PP-OCRv6_rec_small"
+SKIMMER, SKIMMER_HEIGHT = f"{RECOGNISER} for Latin letters", 32
 FLIP_FINDER = "ch_ppocr_mobile_v2.0_cls_mobile"
 _loading = Lock()
 
@@ -30,9 +31,9 @@ def run(network: str, pixels: Pixels) -> NDArray[np.float32]:
 
 
 @cache
-def alphabet() -> list[str]:
-    """What each of the recogniser's outputs stands for. The first is no character at all."""
-    return ["", *_session(RECOGNISER).get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
+def alphabet(network: str) -> list[str]:
+    """What each of a recogniser's outputs stands for. The first is no character at all."""
+    return ["", *_session(network).get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
 
 
 @cache
@@ -42,18 +43,20 @@ def _session(network: str) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # Pages and lines share the cores out better than operators do.
     options.enable_mem_pattern = False  # No two inputs have the same shape.
-    options.enable_cpu_mem_arena = network == RECOGNISER  # The detector's would hold on to hundreds of MB.
-    model = (files("rapidocr") / "models" / f"{network}.onnx").read_bytes()
-    if network == RECOGNISER:
-        model = _in_8_bits(model)
+    options.enable_cpu_mem_arena = network != DETECTOR  # The detector's would hold on to hundreds of MB.
+    model = (
+        files("rapidocr") / "models" / f"{RECOGNISER if network == SKIMMER else network}.onnx"
+    ).read_bytes()
+    if network in (RECOGNISER, SKIMMER):
+        model = _rewritten(network, model)
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
-def _in_8_bits(model: bytes) -> bytes:
+def _rewritten(network: str, model: bytes) -> bytes:
     def make() -> bytes:
-        from formats.ocr.reading.quantising import quantised  # Importing onnx takes most of a second.
+        from formats.ocr.reading import rewriting  # Importing onnx takes most of a second.
 
-        return quantised(model)
+        return rewriting.quantised(rewriting.for_latin(model) if network == SKIMMER else model)
 
-    version = zlib.crc32(model + (files(__package__) / "quantising.py").read_bytes())
-    return cached(RECOGNISER, version, make, lambda made, file: file.write_bytes(made), Path.read_bytes)
+    version = zlib.crc32(model + (files(__package__) / "rewriting.py").read_bytes())
+    return cached(network, version, make, lambda made, file: file.write_bytes(made), Path.read_bytes)

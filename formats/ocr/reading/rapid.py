@@ -2,35 +2,36 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
+import regex
 
 from formats.ocr.reading import networks
+from formats.ocr.reading.characters import REACH, WIDE_REACH, Character, characters_in
 from formats.ocr.reading.ink import HEIGHT, MARGIN, Ink, stretches
-from formats.ocr.reading.model import Pixels
+from formats.ocr.reading.skimming import skim
 from formats.ocr.reading.strips import Strip
 from formats.ocr.reading.tokens import SQUARE, WIDE, Guess, Token
 
 LONGEST = 40 * HEIGHT  # It drops letters from longer strips, so they are read in parts.
 SHORT = 10  # characters
-REACH, WIDE_REACH = 0.36 * HEIGHT, 0.6 * HEIGHT  # from where a character is seen to the end of its ink
+SPACE_IN_A_NUMBER = regex.compile(r"(?<=\d,) (?=\d{3}(?!\d))|(?<=\d\.) (?=\d)")
+ITEM_NUMBER = regex.compile(r"^[\d.]+ (?=.*\p{L})")
 
 
-class Character(NamedTuple):
-    text: str
-    x: float
-    confidence: float
-
-
-def recognise(strip: Strip) -> Guess:
+def recognise(strip: Strip, is_latin: bool = False) -> Guess:
+    """`is_latin` says what to expect. It makes reading Latin letters quicker, and others slower."""
     characters: list[Character] = []
     for start, end in pairwise([0, *_cuts(strip.ink), strip.width]):
-        part = [each._replace(x=each.x + start) for each in characters_in(strip.body[:, start:end])]
+        body = strip.body[:, start:end]
+        found = skim(body, strip.ink.mask[:, start:end]) if is_latin else characters_in(body)
+        part = [each.moved(start) for each in found]
         if characters and part and not WIDE.search(characters[-1].text + part[0].text):
             characters.append(Character(" ", start, 1))
         characters += part
     characters = _with_long_dashes(characters, strip.ink)
+    if not is_latin:
+        characters = _with_whole_numbers(characters)
     # A letter that the network does not know is dropped without a sign, so ink is what shows it.
     spans = (
         (x - reach, x + reach, confidence)
@@ -62,23 +63,6 @@ def _cuts(ink: Ink) -> Iterator[int]:
         yield cut
 
 
-def characters_in(body: Pixels) -> list[Character]:
-    chances = networks.run(networks.RECOGNISER, body)  # (steps, alphabet)
-    best = chances.argmax(axis=1)
-    sure = chances[np.arange(len(best)), best]
-    starts = np.flatnonzero(np.diff(best, prepend=-1))
-    ends = np.append(starts[1:], len(best))
-    step, alphabet = body.shape[1] / len(best), networks.alphabet()
-    return [
-        Character(alphabet[index], (start + end) / 2 * step, confidence)
-        for index, start, end, confidence in zip(
-            *(each.tolist() for each in (best[starts], starts, ends, np.maximum.reduceat(sure, starts))),
-            strict=True,
-        )
-        if index
-    ]
-
-
 def _with_long_dashes(characters: list[Character], ink: Ink) -> list[Character]:
     """The network reads an em dash as a hyphen, or not at all."""
     text = "".join(character.text for character in characters)
@@ -92,6 +76,16 @@ def _with_long_dashes(characters: list[Character], ink: Ink) -> list[Character]:
             others = [each for each in characters if each not in near]
             characters = sorted([*others, Character("—", (start + end) / 2, 1)], key=lambda each: each.x)
     return characters
+
+
+def _with_whole_numbers(characters: list[Character]) -> list[Character]:
+    """Chinese fonts set the comma of 9,500 so loosely that it seems to have a space after it."""
+    text = "".join(each.text for each in characters)
+    if any(map(str.isalpha, text)) and not SQUARE.search(text):
+        return characters
+    start = item.end() if (item := ITEM_NUMBER.match(text)) else 0
+    inside = {match.start() for match in SPACE_IN_A_NUMBER.finditer(text, start)}
+    return [each for index, each in enumerate(characters) if index not in inside]
 
 
 def _tokens(characters: list[Character]) -> list[Token]:

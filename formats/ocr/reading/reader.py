@@ -18,7 +18,7 @@ from formats.ocr.reading.survey import survey
 from formats.ocr.reading.tokens import CLEARLY, READS
 from formats.ocr.reading.view import view_of
 
-CORES = os.cpu_count() or 1
+CORES = os.process_cpu_count() or 1
 PAGES_AT_ONCE = min(CORES, 8)  # Finding a page's lines takes most of the memory, and little of the time.
 BYTES_AT_ONCE = 250_000_000
 
@@ -46,26 +46,34 @@ def read_all(pictures: Iterable[Picture]) -> Iterator[Reading]:
 def _read(picture: Picture, workers: Executor) -> Reading:
     languages.require_pack(picture.language)
     height, width = picture.pixels.shape[:2]
+    wordless = Reading(width, height)
     cores = find_cores(picture)
     if not cores:
-        return Reading(width, height)
-    level, language = survey(picture, cores)
+        return wordless
+    level, language, is_latin = survey(picture, cores)
     if turn := round(apart(level, 0, 90) - level) % 360:
         # The detector is good enough on its side to survey by, but it misses small words.
         picture = picture._replace(pixels=view_of(picture.pixels, Reading(0, 0, turn)))
-        height, width = picture.pixels.shape[:2]
         cores = find_cores(picture)
+    height, width = picture.pixels.shape[:2]
     view = Reading(width, height, skew=exact_skew(picture.pixels, apart(level, 0, 90)))
-    recogniser = Recogniser(picture, view.skew, workers)
-    lines = _lines(recogniser.with_pack(cores, language) if language else recogniser.with_rapid(cores), view)
-    found = languages.language_of([line.text for line in lines if not line.noise])
+    recogniser = Recogniser(picture, view.skew, is_latin, workers)
+    reads = recogniser.with_pack(cores, language) if language else recogniser.with_rapid(cores)
+    scores = [each.guess.score for each in reads if each.core.is_long]
+    is_defeated = 2 * sum(score < READS for score in scores) > len(scores)
+    # Where most lines defeat the recognisers, as in an unknown script, a fair score is only luck.
+    lines = _lines(reads, view, least=CLEARLY if is_defeated else 0)
+    texts = [line.text for line in lines if not line.noise]
+    found = languages.language_of(texts)
+    if is_defeated and not found:
+        languages.blame_missing_packs()
+    if not texts and (turn or view.skew):  # Then there is no telling which way is up.
+        return wordless
     return replace(view, turn=turn, language=found, lines=tuple(mended(without_icons(lines), found)))
 
 
-def _lines(reads: list[Read], view: Reading) -> list[Line]:
-    # Where most lines defeat the recognisers, as in an unknown script, a fair score is only luck.
-    scores = [each.guess.score for each in reads if each.core.is_long]
-    least = CLEARLY if 2 * sum(score < READS for score in scores) > len(scores) else 0
+def _lines(reads: list[Read], view: Reading, least: float) -> list[Line]:
+    """Those that score less than `least` are noise."""
     angles = frame_angles([each.strip for each in reads], view)
     lines = (
         replace(line, noise=line.noise or guess.score < least)

@@ -31,6 +31,7 @@ class Read(NamedTuple):
 class Recogniser:
     picture: Picture
     level: float  # the angle of the page's rows
+    is_latin: bool
     workers: Executor
 
     def with_rapid(self, cores: Sequence[Core]) -> list[Read]:
@@ -91,7 +92,7 @@ class Recogniser:
         for angle in angles_of(core, self.level):
             strip = cut(self.picture.pixels, core, angle)
             is_turned = abs(apart(angle, self.level)) > 45
-            guess = rapid.recognise_if_upright(strip) if is_turned else rapid.recognise(strip)
+            guess = rapid.recognise_if_upright(strip) if is_turned else rapid.recognise(strip, self.is_latin)
             if is_turned and len(guess.text) < 3 and len(SQUARE.findall(guess.text)) < 2:
                 guess = guess._replace(score=0)  # It reads a lying letter as readily as an upright one.
             elif abs(apart(angle, self.level + 90)) < 45 and columns.is_column(strip, guess):

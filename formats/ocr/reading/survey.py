@@ -10,7 +10,7 @@ from formats.ocr.reading.finding import Core
 from formats.ocr.reading.model import Picture
 from formats.ocr.reading.orientation import angles_of, apart, main_axis, sample_along
 from formats.ocr.reading.strips import Strip, cut
-from formats.ocr.reading.tokens import CLEARLY, READS, READS_WELL
+from formats.ocr.reading.tokens import CLEARLY, READS, READS_WELL, SQUARE
 
 SAMPLES, SAMPLE_LENGTH = 3, 7  # lines, and their length in heights
 PACK_SAMPLES, PACK_SAMPLE_LENGTH = 15, 16
@@ -19,6 +19,7 @@ PACK_SAMPLES, PACK_SAMPLE_LENGTH = 15, 16
 class Survey(NamedTuple):
     level: float  # the angle of the upright page's rows, in the picture
     language: str = ""  # if it needs a Tesseract pack
+    is_latin: bool = False
 
 
 class Glance(NamedTuple):
@@ -40,12 +41,12 @@ def survey(picture: Picture, cores: Sequence[Core]) -> Survey:
         languages.require_pack(language)
         return Survey(glance.level, language)
     if glance.score >= READS_WELL and not hinted:
-        return Survey(glance.level)
+        return Survey(glance.level, is_latin=not SQUARE.search(glance.text))
 
     sample = [core for core in sample_along(cores, axis, PACK_SAMPLES) if core.is_oblong]
     if sample:
         strips, flipped = (_cut_along(picture, sample, way, PACK_SAMPLE_LENGTH) for way in (axis, axis + 180))
-        trial = languages.pack_for_all(strips, flipped, hinted, may_refuse=glance.score < READS)
+        trial = languages.pack_for_all(strips, flipped, hinted, may_refuse=glance.score < READS_WELL)
         # To RapidOCR, РЕСТОРАН is clearly in Latin letters. Only the user knows better.
         to_beat = min(glance.score, READS_WELL) if trial.language == hinted else glance.score
         if trial.score > max(READS, to_beat):

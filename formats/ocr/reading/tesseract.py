@@ -2,9 +2,10 @@
 
 import os
 import shutil
+import time
 from collections import ChainMap
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -22,6 +23,7 @@ from formats.ocr.reading.view import resized
 # Tesseract's own threads only spin on a busy machine. In our environment, the limit would bind torch too.
 pytesseract.environ = ChainMap({"OMP_THREAD_LIMIT": "1"}, os.environ)
 
+LOOK_EVERY = 10  # seconds
 SCALE, BORDER = 0.75, 12
 INSET = 8  # Tesseract's boxes often reach into the next word.
 LINE, RAW_LINE = 7, 13  # its modes of segmentation
@@ -36,8 +38,13 @@ class Script(NamedTuple):
     confidence: float
 
 
-@cache
 def installed_packs() -> frozenset[str]:
+    """A pack may be installed while a server runs."""
+    return _packs_in_period(time.monotonic() // LOOK_EVERY)
+
+
+@lru_cache(maxsize=1)
+def _packs_in_period(period: float) -> frozenset[str]:
     return frozenset(pytesseract.get_languages() if shutil.which("tesseract") else ())
 
 

@@ -10,6 +10,7 @@ from formats.ocr.reading.reader import read
 from tests.formats.ocr.reading.printing import ENGLISH, RUSSIAN, printed, texts, texts_in, turned
 
 VIETNAMESE = ["Ủy ban đã thông qua ngân sách mới.", "Công trình được bắt đầu vào tháng tư."]
+HINDI = ["समिति ने नया बजट मंज़ूर किया", "पुल का काम मार्च में शुरू होगा"]
 
 
 @pytest.fixture
@@ -57,13 +58,20 @@ def test_a_wrong_hint_does_no_harm():
 
 @pytest.mark.parametrize(
     ("lines", "hint", "package"),
-    [(RUSSIAN, "ru", "rus"), (RUSSIAN * 3, "", "rus"), (VIETNAMESE, "", "vie")],
+    [(RUSSIAN, "ru", "rus"), (RUSSIAN, "", "rus"), (VIETNAMESE, "", "vie"), (HINDI, "", "hin")],
 )
 def test_a_missing_pack_is_named(uninstall, lines, hint, package):
     uninstall(*(pack.name for pack in PACKS.values()))
 
     with pytest.raises(UnreadableLanguage, match=f"apt-get install .*tesseract-ocr-{package}"):
         texts_in(printed(lines, height=300), hint)
+
+
+def test_persian_is_not_read_as_arabic_for_want_of_its_pack(uninstall):
+    uninstall("fas")
+
+    with pytest.raises(UnreadableLanguage, match="tesseract-ocr-fas"):
+        texts_in(printed(["کمیته بودجه را در جلسه تصویب کرده است"]), "ar")
 
 
 def test_english_needs_no_tesseract(uninstall):
@@ -75,7 +83,9 @@ def test_english_needs_no_tesseract(uninstall):
 def test_a_script_that_nothing_reads_gives_no_text():
     georgian = ["კომიტეტმა ბიუჯეტი დაამტკიცა", "სამუშაოები მარტში დაიწყება"]
 
-    assert texts_in(printed(georgian)) == []
+    reading = read(Picture(turned(printed(georgian), 180)))
+
+    assert (texts(reading), reading.turn) == ([], 0)
 
 
 def test_setup_installs_every_pack():

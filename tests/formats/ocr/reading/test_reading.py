@@ -95,6 +95,23 @@ def test_a_line_that_crosses_tiles_and_is_read_in_parts_stays_whole(monkeypatch)
     assert texts_in(printed([line], size=20, width=1600, height=90)) == [line]
 
 
+def test_chinese_among_english_is_read():
+    lines = [*ENGLISH * 2, "Our office in 北京 opens at nine.", CHINESE[0]]
+
+    assert texts_in(printed(lines, height=300)) == lines
+
+
+def test_a_loosely_set_number_in_chinese_stays_whole():
+    assert texts_in(printed(["1. 20项担保共9, 500万元"])) == ["1. 20项担保共9,500万元"]
+
+
+def test_small_print_is_found_on_a_huge_blank_sheet():
+    sheet = np.full((5000, 5000, 3), 255, np.uint8)
+    sheet[4700:4850, 4300:4860] = printed(ENGLISH)
+
+    assert texts(read(Picture(sheet, dpi=200))) == ENGLISH
+
+
 def test_a_formula_is_noise_and_a_smudged_word_is_doubtful():
     pixels = printed([ENGLISH[0], "f(x) = 2x + 3y"])
     pixels[35:65, 125:165] = cv2.GaussianBlur(pixels[35:65, 125:165], (0, 0), 3)
@@ -115,6 +132,7 @@ def test_a_picture_of_nothing_has_no_text(shape):
     [
         ("Al tools by 10-0ct-2OO9 use the APl", "en", "AI tools by 10-Oct-2009 use the API"),
         ("Al alloys hold 0.0mm of H2O2 and Fe", "en", "Al alloys hold 0.0mm of H2O2 and Fe"),
+        ("Part AK-l20 of 804042-l holds 5l", "en", "Part AK-120 of 804042-1 holds 5l"),
         ("Al final del día", "es", "Al final del día"),
     ],
 )
@@ -122,6 +140,16 @@ def test_lookalikes_are_settled_by_their_word(seen, language, meant):
     line = Line(tuple(Word(text, Box(0, 0, 1, 1), 1) for text in seen.split()), 1, 1)
 
     assert [line.text for line in mended([line], language)] == [meant]
+
+
+def test_only_an_unsure_accent_in_english_is_taken_for_a_speck():
+    box = Box(0, 0, 1, 1)
+    line = Line((Word("tāxing", box, 0.5), Word("café", box, 1), Word("Zoë", box, 0.5)), 1, 1)
+
+    assert [each.text for language in ("en", "ro") for each in mended([line], language)] == [
+        "taxing café Zoë",
+        "tāxing café Zoë",
+    ]
 
 
 def test_a_reading_survives_json():

@@ -1,8 +1,4 @@
-"""Rewriting the recogniser so that most of its arithmetic is in 8 bits.
-
-Its time goes on blocks of two 1×1 convolutions with a GELU between them. ONNX Runtime has no quick 8-bit
-convolution that needs no calibration, but it has such a matrix product, and with channels last they are one.
-"""
+"""Rewriting the recogniser to make it quicker."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,13 +6,44 @@ import numpy as np
 import onnx
 from onnx import GraphProto, NodeProto, helper, numpy_helper
 
+from formats.ocr.reading.networks import SKIMMER_HEIGHT
+from formats.ocr.reading.tokens import SQUARE
+
 BLOCK = ["Conv", "Add", "Div", "Erf", "Add", "Mul", "Mul", "Conv", "Add"]
 OUTPUT = ["MatMul", "Add", "Softmax"]
 CONTRIB = "com.microsoft"
+ROWS_TO_A_FEATURE = 16
+FIRST_EMOJI = "\U0001f000"
 LARGEST_WEIGHT = 63  # With all 8 bits, sums overflow on processors that lack VNNI.
 
 
+def for_latin(network: bytes) -> bytes:
+    """A recogniser for lower strips, without the Chinese and Japanese that are most of its alphabet."""
+    model = onnx.load_from_string(network)
+    graph = model.graph
+    graph.input[0].type.tensor_type.shape.dim[2].dim_value = SKIMMER_HEIGHT
+    [pool] = (node for node in graph.node if node.op_type == "AveragePool")
+    for attribute in pool.attribute:
+        if attribute.name in ("kernel_shape", "strides"):
+            attribute.ints[0] = SKIMMER_HEIGHT // ROWS_TO_A_FEATURE
+
+    [listed] = model.metadata_props
+    alphabet = ["", *listed.value.splitlines(), " "]
+    kept = [index for index, text in enumerate(alphabet) if text < FIRST_EMOJI and not SQUARE.match(text)]
+    listed.value = "\n".join(alphabet[index] for index in kept[1:-1])
+    graph.output[0].type.tensor_type.shape.dim[2].dim_value = len(kept)
+    for tensor in graph.initializer:
+        if tensor.dims[-1:] == [len(alphabet)]:
+            tensor.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(tensor)[..., kept], tensor.name))
+    return model.SerializeToString()
+
+
 def quantised(network: bytes) -> bytes:
+    """Most of its arithmetic is in 8 bits.
+
+    Its time goes on blocks of two 1×1 convolutions with a GELU between them. ONNX Runtime has no quick 8-bit
+    convolution that needs no calibration, but it has such a matrix product: with channels last, they are one.
+    """
     model = onnx.load_from_string(network)
     nodes = _without_identities(model.graph)
     rewritten: list[NodeProto] = []
