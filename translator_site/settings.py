@@ -121,8 +121,10 @@ AUTH_PASSWORD_VALIDATORS = [
 DATA_UPLOAD_MAX_NUMBER_FILES = VERSO_LIMITS.batch_files
 FILE_UPLOAD_TEMP_DIR = VERSO_HOME / "tmp"
 
-CELERY_BROKER_URL = os.environ.get("VERSO_BROKER_URL") or "filesystem://"
-if CELERY_BROKER_URL == "filesystem://":
+CELERY_BROKER_URL = (
+    os.environ.get("VERSO_BROKER_URL") or "filesystem://localhost"
+)  # Kombu warns if it has no host.
+if CELERY_BROKER_URL.startswith("filesystem://"):
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         **dict.fromkeys(("data_folder_in", "data_folder_out"), str(VERSO_HOME / "broker")),
         "control_folder": str(VERSO_HOME / "tmp"),

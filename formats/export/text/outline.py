@@ -54,7 +54,12 @@ class Hidden:
     what: str  # such as "slides"
 
 
-Block = Paragraph | Code | Table | Hidden
+@dataclass
+class Remark:
+    note: str  # for the user
+
+
+Block = Paragraph | Code | Table | Hidden | Remark
 
 
 def plain(text: str, heading: int = 0) -> Paragraph:

@@ -14,12 +14,16 @@ from openpyxl.utils.escape import unescape
 from formats.exchange.workbook import FAULTS, LAST_ROW
 from formats.export.packages import OfficeFile
 from formats.export.text.figures import formatted
-from formats.export.text.outline import Block, Hidden, plain, titled_table
+from formats.export.text.outline import Block, Hidden, Remark, plain, titled_table
 from formats.ooxml.package import damaged
 
 HIDING = re.compile(rb"""<(?:\w+:)?(row|col)\s[^>]*?\bhidden=["'](?:1|true)[^>]*""")
 PLACE = re.compile(rb"""\s(r|min|max)=["'](\d{1,7})""")
 LAST_COLUMN = 16_384
+UNCALCULATED = re.compile(rb'<c (?![^>]*t="str")[^>]*+><f[^>]*+>[^<]*+</f>(?:<v ?/>|<v></v>)?</c>')
+NO_VALUES = (
+    "Some formulas have no saved value, so their cells are empty. Open the workbook and save it again."
+)
 
 
 class _Places(NamedTuple):
@@ -39,7 +43,10 @@ def read(file: OfficeFile) -> Iterator[Block]:
                     if sheet.sheet_state != "visible":
                         yield Hidden("sheets")
                         continue
-                    hidden = _find_hidden(file.package.read(sheet._worksheet_path))  # type: ignore[attr-defined]
+                    markup = file.package.read(sheet._worksheet_path)  # type: ignore[attr-defined]
+                    if UNCALCULATED.search(markup):
+                        yield Remark(NO_VALUES)
+                    hidden = _find_hidden(markup)
                     yield from (Hidden(what) for what, places in hidden._asdict().items() if places)
                     sheets[sheet.title] = rows = list[dict[int, str]]()
                     for row in _rows(sheet, hidden):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from formats.errors import DocumentRefused
 from formats.export.text.marking import marked_up
-from formats.export.text.outline import BULLET, Block, Code, Hidden, Paragraph, Phrase, Table, merged
+from formats.export.text.outline import BULLET, Block, Code, Hidden, Paragraph, Phrase, Remark, Table, merged
 from formats.limits import Limits
 from formats.markdown.escaping import escape_inline, escape_line_start
 
@@ -23,6 +23,8 @@ def save(blocks: Iterable[Block], output: Path, limits: Limits, notes: Sequence[
     for block in blocks:
         if isinstance(block, Hidden):
             hidden[block.what] = None
+        elif isinstance(block, Remark):
+            notes = notes if block.note in notes else [*notes, block.note]
         elif trimmed := _trimmed(block, limits):
             filled.append(trimmed)
             limits.check_paragraphs(len(filled))

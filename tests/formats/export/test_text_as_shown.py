@@ -121,6 +121,14 @@ def test_hidden_rows_and_columns_are_left_out(tmp_path):
     )
 
 
+def test_formulas_that_were_never_calculated_are_not_lost_in_silence(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Sum", "=1+1"])
+    book.save(path := tmp_path / "a.xlsx")
+
+    assert "no saved value" in converted(path)[1][0]
+
+
 def test_a_web_page_s_hidden_parts_are_left_out(tmp_path):
     (page := tmp_path / "a.html").write_text(
         '<body hidden><p title="hidden">Tea<b hidden>!</b><div style="top: 0; display: none">Cookies</div>'
