@@ -78,8 +78,18 @@ def _item_after(marker: Line, rows: Rows[Line], surface: Surface) -> Line | None
     in_turn = min(abs(item.first - marker.last), abs(marker.first - item.last)) < 12
     if sum(map(str.isalpha, item.characters)) < 2 or not (in_turn or BULLET.fullmatch(marker.characters)):
         return None
+    if _ends_column(marker, rows):
+        return None
     between = Box(marker.box.x1 + 0.5, item.box.y0 + 0.2 * item.size, item.box.x0 - 0.5, item.baseline)
     return None if surface.share(item.angle, between, ART) else item
+
+
+def _ends_column(marker: Line, rows: Rows[Line]) -> bool:
+    """A scan is read across its columns, so only its place tells an equation's number."""
+    size, end = marker.size, marker.box.x1
+    near = rows.between(marker.baseline - 7 * size, marker.baseline + 7 * size)
+    flush = (line for line in near if abs(line.box.x1 - end) < 0.4 * size and line.box.width > 15 * size)
+    return marker.characters[0] == "(" and len(list(flush)) > 1
 
 
 def _wraps_under(marker: Line, item: Line, rows: Rows[Line]) -> bool:

@@ -36,10 +36,10 @@ def find_grid(patch: Patch, texts: list[Text], artwork: Artwork) -> Table | None
     sparse = len(filled) < 0.3 * len(cells) or len(filled) < 2
     if len(xs) == 2 and sparse:
         return None
-    if (sparse and (merged > 0.15 or len(filled) < min(len(xs), len(ys)) - 2)) or (
-        merged > 0.75 and len(xs) > 16
-    ):
-        return None  # a chart, or a form
+    if sparse and (merged > 0.15 or len(filled) < min(len(xs), len(ys)) - 2):
+        return None  # a chart
+    if (merged > 0.75 and len(xs) > 16) or (merged > 0.5 and len(texts) < len(xs) - 1):
+        return None  # a form, or a diagram
     return make_table(xs, ys, cells)
 
 

@@ -25,6 +25,7 @@ from formats.pdf.structure.view import View
 SURVEY_DPI = 144
 MOST_SURVEY_PIXELS = 4e6
 BLEED, SLIDE_SIZE = 4, 15  # points
+TINT, SCAN_TINT = 4, 70  # levels of 255
 SMALLEST_FIGURE = 30  # points; on a backdrop, anything smaller stays in it
 
 
@@ -61,7 +62,7 @@ class PageReader:
         artwork = Artwork(np.array(self._view.bare(dpi)), view, scanned)
         patches = [patch for patch in artwork.patches() if not (scanned and _is_edge(patch.box, view))]
         patches = self._find_tables(patches, artwork)
-        tinted = distance(artwork.paper, WHITE) > (70 if scanned else 4)
+        tinted = distance(artwork.paper, WHITE) > (SCAN_TINT if scanned else TINT)
         slide = view.width > view.height and self._size > SLIDE_SIZE
         if not (tinted or slide):
             patches = self._find_panels(patches, artwork)
@@ -70,7 +71,8 @@ class PageReader:
         rules = [patch.box for patch in patches if _is_rule(patch)]
         art = [patch.box for patch in patches if not (_is_rule(patch) or self._is_ground(patch.box))]
         figures = gather(art + self._whole_pictures(), rules, self._texts, self._tables, self._size)
-        if tinted or len(art) + len(rules) < len(patches):
+        on_band = scanned and self._lies_on_band(figures, artwork)
+        if tinted or on_band or len(art) + len(rules) < len(patches):
             figures, rules, sheet.designed = self._lift_off(figures, artwork), [], True
             sheet.backdrop = encode(Pillow.fromarray(artwork.pixels), view) if self._pictures else None
         sheet.designed = sheet.designed or slide or self._is_freely_laid_out(figures)
@@ -90,6 +92,15 @@ class PageReader:
             artwork.erase(table.box)
         large = [figure for figure in figures if min(figure.box.width, figure.box.height) > SMALLEST_FIGURE]
         return [figure for figure in large if artwork.erase(figure.box)]
+
+    def _lies_on_band(self, figures: list[Figure], artwork: Artwork) -> bool:
+        """Colour that runs off a scan shows no edges there, but its words would be lost without it."""
+        frames: list[Block] = [*figures, *self._tables]
+        free = (text for text in self._texts if not any(holds(frame.box, text.box) for frame in frames))
+        return any(
+            len(text.text) > 8 and distance(artwork.colour(text.box), artwork.paper) > SCAN_TINT
+            for text in free
+        )
 
     def _is_freely_laid_out(self, figures: list[Figure]) -> bool:
         """A picture runs off the page, or most of the text is not level."""
