@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 NOTES = {
-    "wordless": "No words were found in the scan or picture on {}.",
+    "wordless": "No words were found in the scan or picture on {}. "
+    "Handwriting, and scripts that Verso does not translate, are not read.",
     "garbled": "Left as it was, because its fonts do not name their letters and OCR could not read them: {}.",
     "partly garbled": "Some lines are left as they were, because their fonts do not name their letters: {}.",
     "failed": "Left as it was, because it could not be read: {}.",

@@ -42,7 +42,7 @@ def test_each_page_of_a_mixed_pdf_is_read_in_its_own_way(tmp_path: Path) -> None
         "",
         "TYPED LAST",
     ]
-    assert notes == ["No words were found in the scan or picture on page 3."]
+    assert [note.split(". ")[0] for note in notes] == ["No words were found in the scan or picture on page 3"]
 
 
 def test_a_hidden_text_layer_is_neither_believed_nor_kept(tmp_path: Path) -> None:
