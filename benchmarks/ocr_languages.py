@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 
 from engine.languages import LANGUAGES
 from formats.ocr.reading.languages import UnreadableLanguage
-from formats.ocr.reading.model import Picture, Pixels
+from formats.ocr.reading.model import Line, Picture, Pixels
 from formats.ocr.reading.reader import read
 
 LOCALES = {"zh": "zh_Hans", "zh-Hant": "zh_Hant"}
@@ -39,6 +39,16 @@ def page_of(lines: list[str], family: str) -> Pixels:
     return rendered(page)
 
 
+def in_order(lines: list[Line], right_to_left: bool) -> list[Line]:
+    """A row may be read in pieces, which layout joins."""
+    rows: list[list[Line]] = []
+    for line in lines:
+        if not rows or line.baseline - rows[-1][0].baseline > line.size / 2:
+            rows.append([])
+        rows[-1].append(line)
+    return [line for row in rows for line in sorted(row, key=lambda line: line.box.x0, reverse=right_to_left)]
+
+
 @click.command(help=__doc__)
 @click.argument("languages", nargs=-1)
 @click.option("--lines", "count", default=25, show_default=True)
@@ -55,7 +65,7 @@ def main(languages: tuple[str, ...], count: int, turn: int, family: str, show: b
         except UnreadableLanguage as error:
             print(f"| {language} | {error} |")
             continue
-        kept = [line for line in reading.lines if not line.noise]
+        kept = in_order([line for line in reading.lines if not line.noise], language in ("ar", "fa", "he"))
         spaced = language not in LANGUAGES or LANGUAGES[language].uses_spaces
         truth, text = (plain(" ".join(texts), spaced) for texts in (lines, [line.text for line in kept]))
         size = sorted(line.size for line in kept)[len(kept) // 2] / (SIZE * 200 / 72) if kept else 0

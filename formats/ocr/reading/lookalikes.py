@@ -18,6 +18,16 @@ RULES = [
         (r"(?<=\p{Greek})\xb5|\xb5(?=\p{Greek})", "μ"),  # the micro sign
     )
 ]
+OWN_RULES = {
+    language: [(regex.compile(pattern), character) for pattern, character in pairs]
+    for language, pairs in {
+        "ar": [(r"(?<=\p{Arabic}\W*),$", "،")],
+        "cs": [(r"(?<=\p{Ll})d['’]", "ď"), (r"(?<=\p{Ll})t['’]", "ť")],
+        "el": list(zip("ἈἉἘἙἨἩἸἹὈὉὙ", "ΑΑΕΕΗΗΙΙΟΟΥ", strict=True)),  # Its pack knows the old breathings too.
+        "fa": [(r"(?<=\p{Arabic}\W*),$", "،")],
+        "hi": [(r"\|$", "।")],
+    }.items()
+}
 ACCENTED = regex.compile(r"(?![a-z])\p{Latin}")
 AL = regex.compile(r"(?<=(?<!\p{Latin})A)l(?!\p{Latin})")
 AL_AS_A_NOUN = regex.compile(rf"{AL.pattern}[ -]?[\p{{Ll}}\p{{Han}}]")
@@ -29,7 +39,7 @@ def mended(lines: Iterable[Line], language: str) -> Iterator[Line]:
     text = "\n".join(line.text for line in lines)
     # "Al" is also a name, a metal, and a word in several languages.
     is_about_ai = language in ("en", "zh", "ja") and AL_AS_A_NOUN.search(text) and not METALS.search(text)
-    rules = [*RULES, (AL, "I")] if is_about_ai else RULES
+    rules = [*RULES, *OWN_RULES.get(language, ()), *([(AL, "I")] if is_about_ai else ())]
 
     def mend(word: Word) -> Word:
         text = word.text

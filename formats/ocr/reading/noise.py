@@ -12,6 +12,7 @@ from formats.ocr.reading.model import Line, Word
 from formats.ocr.reading.tokens import CLEARLY, SQUARE
 
 REAL_WORD = regex.compile(rf"[\p{{L}}\p{{M}}]{{4,}}|\p{{Greek}}{{3}}|\p{{Hangul}}|{SQUARE.pattern}")
+PACK_WORD = regex.compile(r"(?:[\p{Arabic}\p{Devanagari}\p{Hebrew}\p{Thai}]\p{M}*){2,}|\p{Greek}{4,}")
 MATHEMATICS = regex.compile(r"[=^_{}|∑∏∫√∂∇∈∀∃≈≠≡\p{Greek}]")
 ICON = regex.compile(rf"{SQUARE.pattern}|[\]□]")
 MARKER = regex.compile(r"\w[.)]")
@@ -23,6 +24,8 @@ def is_noise(words: Sequence[Word], score: float, ink: Ink, is_turned: bool) -> 
     text = " ".join(word.text for word in words)
     letters = sum(len(word.text) for word in words)
     confidence = sum(word.confidence * len(word.text) for word in words) / letters
+    if sum(map(len, PACK_WORD.findall(text))) > max(8, 0.6 * letters):
+        return min(confidence, score) < 0.45  # Tesseract is seldom sure of these scripts, even when right.
     worded = sum(map(len, REAL_WORD.findall(FUNCTIONS.sub("", text))))
     if not worded and _is_fraction(words[0], ink):
         return True

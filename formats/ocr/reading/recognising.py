@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-import regex
-
 from formats.ocr.reading import columns, languages, rapid, tesseract
+from formats.ocr.reading.borrowed import LATIN, without_imagined_latin
 from formats.ocr.reading.finding import Core
 from formats.ocr.reading.model import Picture
 from formats.ocr.reading.orientation import angles_of, apart
@@ -16,7 +15,6 @@ from formats.ocr.reading.strips import Strip, cut
 from formats.ocr.reading.survey import PACK_SAMPLES
 from formats.ocr.reading.tokens import CLEARLY, READS, READS_WELL, SQUARE, Guess
 
-LATIN = regex.compile(r"\p{Latin}")
 SHARE = 30  # lines for one run of Tesseract, which take several times as long as it does to start
 LEAST_UNREAD = 0.05  # of the text, to look for a second language
 
@@ -73,7 +71,7 @@ class Recogniser:
         )
 
     def _tesseract(self, strips: Sequence[Strip], language: str) -> list[Guess]:
-        packs = languages.packs_for(language)
+        own, packs = languages.PACKS[language].name, languages.packs_for(language)
 
         def read_share(start: int) -> list[Guess]:
             share = strips[start : start + SHARE]
@@ -81,7 +79,8 @@ class Recogniser:
             # Now and then its segmenter sees no line at all.
             missed = [strip for strip, guess in zip(share, guesses, strict=True) if not guess.tokens]
             again = iter(tesseract.recognise(missed, packs, tesseract.RAW_LINE))
-            return [guess if guess.tokens else next(again) for guess in guesses]
+            guesses = [guess if guess.tokens else next(again) for guess in guesses]
+            return guesses if packs == own else without_imagined_latin(share, guesses, own)
 
         return [
             guess for share in self.workers.map(read_share, range(0, len(strips), SHARE)) for guess in share

@@ -70,7 +70,7 @@ def recognise(strips: Sequence[Strip], packs: str, mode: int = LINE) -> list[Gue
                 Token(text.strip(), start + inset, end - inset, float(confidence) / 100)
             )
     lines = map(_whole_words, pieces, texts.split("\f") + [""] * len(strips), strict=False)
-    return [Guess(tokens, _score(strip, tokens)) for strip, tokens in zip(strips, lines, strict=True)]
+    return [guess_of(strip, tokens) for strip, tokens in zip(strips, lines, strict=True)]
 
 
 def find_script(strips: Sequence[Strip]) -> Script | None:
@@ -106,5 +106,6 @@ def _whole_words(pieces: list[Token], text: str) -> list[Token]:
     return words
 
 
-def _score(strip: Strip, tokens: list[Token]) -> float:
-    return strip.ink.share_under((t.start - 1.5 * INSET, t.end + 1.5 * INSET, t.confidence) for t in tokens)
+def guess_of(strip: Strip, tokens: list[Token]) -> Guess:
+    spans = ((token.start - 1.5 * INSET, token.end + 1.5 * INSET, token.confidence) for token in tokens)
+    return Guess(tokens, strip.ink.share_under(spans))

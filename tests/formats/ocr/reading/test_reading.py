@@ -133,6 +133,7 @@ def test_a_picture_of_nothing_has_no_text(shape):
         ("Al tools by 10-0ct-2OO9 use the APl", "en", "AI tools by 10-Oct-2009 use the API"),
         ("Al alloys hold 0.0mm of H2O2 and Fe", "en", "Al alloys hold 0.0mm of H2O2 and Fe"),
         ("Part AK-l20 of 804042-l holds 5l", "en", "Part AK-120 of 804042-1 holds 5l"),
+        ("Soubor bud' nebyl nahrán", "cs", "Soubor buď nebyl nahrán"),
         ("Al final del día", "es", "Al final del día"),
     ],
 )
