@@ -43,15 +43,27 @@ class SectionWriter:
         opening, self._opening = self._opening, False
         return self._setup.properties(_columns(self._spans), opening, self._backwards)
 
+    def _room(self, leaf: Leaf) -> Room:
+        return Room(leaf.area.x0, leaf.area.x0 + self._area.width, leaf.held)
+
+    def _opens_above_columns(self, leaf: Leaf) -> bool:
+        """LibreOffice gives the columns that open a section to whole pages, and cannot end them sooner."""
+        leaves, nodes = self._section.leaves, leaf.sheet.body
+        if leaf is not leaves[0] or not (nodes and _spans(nodes[0], self._room(leaf))):
+            return False
+        return leaf.held or not all(_spans(n, self._room(one)) for one in leaves for n in one.sheet.body)
+
     def _page(self, leaf: Leaf) -> None:
         flow, sheet = self._flow, leaf.sheet
         prose = [block for block in blocks_in(sheet.body) if isinstance(block, Text) and len(block.lines) > 2]
         wrapped = [
             block.box for block in sheet.floating if any(is_wrapped(block.box, text) for text in prose)
         ]
-        room = Room(leaf.area.x0, leaf.area.x0 + self._area.width, leaf.held, obstacles=wrapped)
+        room = self._room(leaf)._replace(obstacles=wrapped)
         flow.room, flow.placed, nodes, self._left = room, [], sheet.body, room.left
-        if not leaf.follows:
+        if self._opens_above_columns(leaf):
+            flow.carrier()
+        elif not leaf.follows:
             self._set_columns(_spans(nodes[0], room) if nodes else [], nodes[0] if nodes else None)
             flow.y, flow.at_top, flow.new_page = self._area.y0, True, bool(flow.items)
         elif (

@@ -87,7 +87,7 @@ def _item_after(marker: Line, rows: Rows[Line], surface: Surface) -> Line | None
 def _ends_column(marker: Line, rows: Rows[Line]) -> bool:
     """A scan is read across its columns, so only its place tells an equation's number."""
     size, end = marker.size, marker.box.x1
-    near = rows.between(marker.baseline - 7 * size, marker.baseline + 7 * size)
+    near = rows.between(marker.baseline - 15 * size, marker.baseline + 15 * size)
     flush = (line for line in near if abs(line.box.x1 - end) < 0.4 * size and line.box.width > 15 * size)
     return marker.characters[0] == "(" and len(list(flush)) > 1
 

@@ -3,17 +3,14 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-import regex
-
-from formats.pdf.geometry import Box
 from formats.pdf.structure.aligned import tabulate
 from formats.pdf.structure.boxes import across, apart, are_level, area, around, core, down, is_prose
+from formats.pdf.structure.contents import join_leaders
 from formats.pdf.structure.figures import lies_under
 from formats.pdf.structure.model import Block, Columns, Figure, Node, Rule, Table, Text, blocks_in, texts_in
 
 ICON = 24  # points
 DEEPEST = 6
-PLACE = regex.compile(r"\d|^[ivxlIVXL]+$")  # what dots may lead to
 
 
 class Arranger:
@@ -30,7 +27,7 @@ class Arranger:
             (self.floating if self._floats(block) else upright).append(block)
         for table in (block for block in blocks if isinstance(block, Table)):
             self._arrange_cells(table)
-        nodes = self._stack(_join_leaders(self._unwrap(upright)), 0)
+        nodes = self._stack(join_leaders(self._unwrap(upright)), 0)
         texts = list(texts_in(block for block in blocks if not isinstance(block, Figure)))
         for figure in (block for block in self.floating if isinstance(block, Figure)):
             figure.behind = any(lies_under(figure.box, text) for text in texts)
@@ -236,29 +233,3 @@ def _are_margin_notes(column: list[Block], blocks: list[Block]) -> bool:
     narrow = around(column).width < 0.25 * whole.width
     short = all(isinstance(block, Text) and len(block.text) < 60 for block in column)
     return sparse and narrow and short and len(column) > 1 and any(map(is_prose, blocks))
-
-
-def _join_leaders(blocks: list[Block]) -> list[Block]:
-    """A contents entry and its page number are one paragraph."""
-    texts = [block for block in blocks if isinstance(block, Text)]
-    taken: set[Block] = set()
-    for entry in (text for text in texts if text.leader and text not in taken):
-        last = entry.lines[-1]
-        after = [
-            t for t in texts if t.box.x0 > last.x1 and abs(t.box.middle - last.middle) < 0.4 * last.height
-        ]
-        number = min(after, key=lambda text: text.box.x0, default=None)
-        if (
-            number
-            and len(number.lines) == 1
-            and len(number.text) < 12
-            and PLACE.search(number.text)
-            and not (number.marker or number in taken)
-        ):
-            tab = [number.runs[0]._replace(text="\t", link=None, image=None)] if number.runs else []
-            if entry.original is not None:
-                entry.original = entry.original + tab + (number.original or number.runs)
-            entry.runs = entry.runs + tab + number.runs
-            entry.box, entry.align = Box.around([entry.box, number.box]), "left"
-            taken.add(number)
-    return [block for block in blocks if block not in taken]

@@ -262,3 +262,12 @@ def test_a_formula_whose_font_misnames_its_signs_is_a_picture(tmp_path):
     document = converted(drawn_pdf(tmp_path, BODY + text_at(250, 600, "a = b + g", "S"), edit=misname))
 
     assert len(document.inline_shapes) == 1 and [one.text for one in typed(document)] == [PARAGRAPH]
+
+
+def test_columns_that_open_a_file_and_end_before_it_does_are_a_section_of_their_own(tmp_path):
+    column = ["The harbour was rebuilt after the great", "storm, and for many years it was the"] * 3
+    page = lines_at(72, 700, *column) + lines_at(300, 700, *column) + lines_at(72, 560, *LINES)
+
+    document = converted(drawn_pdf(tmp_path, page))
+
+    assert [one.xpath("w:cols/@w:num") for one in document.element.xpath("//w:sectPr")] == [[], ["2"], []]
