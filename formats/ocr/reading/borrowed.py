@@ -1,4 +1,4 @@
-"""Latin words among those of another script. Given both packs, Tesseract sees some that are not there."""
+"""Latin words among those of another script. Tesseract imagines some, and reads others as numbers."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,39 +6,57 @@ import regex
 from rapidfuzz.fuzz import partial_ratio
 
 from formats.ocr.reading import tesseract
-from formats.ocr.reading.characters import characters_in
+from formats.ocr.reading.characters import Character, characters_in
 from formats.ocr.reading.strips import Strip
-from formats.ocr.reading.tokens import READS, Guess, Token
+from formats.ocr.reading.tokens import CLEARLY, READS, Guess, Token
 
 LATIN = regex.compile(r"\p{Latin}")
+DIGIT = regex.compile("[0-9]")
+WITHOUT_STOPS = regex.compile(r"\w(?:.*\w)?")
 REACH = 2 * tesseract.INSET
 ALIKE = 75  # per cent
 
 
-def without_imagined_latin(strips: Sequence[Strip], guesses: Sequence[Guess], pack: str) -> list[Guess]:
+def with_latin_checked(strips: Sequence[Strip], guesses: Sequence[Guess], pack: str) -> list[Guess]:
     """Where RapidOCR sees no Latin letters, the word is read with this pack alone."""
+    lines = [
+        [_spelt_out(strip, token) for token in guess.tokens]
+        for strip, guess in zip(strips, guesses, strict=True)
+    ]
     imagined = {
-        index: found
-        for index, pair in enumerate(zip(strips, guesses, strict=True))
-        if (found := _imagined(*pair))
+        index: wrong
+        for index, tokens in enumerate(lines)
+        if (wrong := [token for token in tokens if _is_imagined(strips[index], token)])
     }
     alone = tesseract.recognise([strips[index] for index in imagined], pack)
-    mended = list(guesses)
     for (index, wrong), native in zip(imagined.items(), alone, strict=True):
-        tokens = list(_replaced(guesses[index].tokens, wrong, native.tokens))
-        mended[index] = tesseract.guess_of(strips[index], tokens)
-    return mended
+        lines[index] = list(_replaced(lines[index], wrong, native.tokens))
+    return list(map(tesseract.guess_of, strips, lines, strict=True))
 
 
-def _imagined(strip: Strip, guess: Guess) -> list[Token]:
-    return [token for token in guess.tokens if LATIN.search(token.text) and not _is_there(strip, token)]
+def _seen_at(strip: Strip, token: Token) -> list[Character]:
+    return characters_in(strip.body[:, max(0, round(token.start) - REACH) : round(token.end) + REACH])
 
 
-def _is_there(strip: Strip, token: Token) -> bool:
-    word = strip.body[:, max(0, round(token.start) - REACH) : round(token.end) + REACH]
-    seen = "".join(each.text for each in characters_in(word))
-    wanted, found = ("".join(LATIN.findall(text)) for text in (token.text, seen))
-    return partial_ratio(wanted, found) >= ALIKE and 2 * len(found) > len(wanted)
+def _spelt_out(strip: Strip, token: Token) -> Token:
+    """Among Hebrew words, Tesseract is sure that Google is 600816."""
+    if not DIGIT.search(token.text):
+        return token
+    seen = [each for each in _seen_at(strip, token) if each.text.isalnum()]
+    word = "".join(each.text for each in seen)
+    if len(LATIN.findall(word)) < 3 or DIGIT.findall(word) == DIGIT.findall(token.text):
+        return token
+    confidence = min(each.confidence for each in seen)
+    if confidence < CLEARLY or not word.isascii():
+        return token
+    return token._replace(text=WITHOUT_STOPS.sub(word, token.text), confidence=confidence)
+
+
+def _is_imagined(strip: Strip, token: Token) -> bool:
+    if not (wanted := "".join(LATIN.findall(token.text))):
+        return False
+    found = "".join(each.text for each in _seen_at(strip, token) if LATIN.match(each.text))
+    return partial_ratio(wanted, found) < ALIKE or 2 * len(found) <= len(wanted)
 
 
 def _replaced(tokens: list[Token], wrong: list[Token], native: list[Token]) -> Iterator[Token]:

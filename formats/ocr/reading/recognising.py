@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from formats.ocr.reading import columns, languages, rapid, tesseract
-from formats.ocr.reading.borrowed import LATIN, without_imagined_latin
+from formats.ocr.reading.borrowed import LATIN, with_latin_checked
 from formats.ocr.reading.finding import Core
 from formats.ocr.reading.model import Picture
 from formats.ocr.reading.orientation import angles_of, apart
@@ -80,7 +80,7 @@ class Recogniser:
             missed = [strip for strip, guess in zip(share, guesses, strict=True) if not guess.tokens]
             again = iter(tesseract.recognise(missed, packs, tesseract.RAW_LINE))
             guesses = [guess if guess.tokens else next(again) for guess in guesses]
-            return guesses if packs == own else without_imagined_latin(share, guesses, own)
+            return guesses if packs == own else with_latin_checked(share, guesses, own)
 
         return [
             guess for share in self.workers.map(read_share, range(0, len(strips), SHARE)) for guess in share

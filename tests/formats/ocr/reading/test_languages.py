@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from formats.ocr.reading import tesseract
-from formats.ocr.reading.borrowed import without_imagined_latin
+from formats.ocr.reading.borrowed import with_latin_checked
 from formats.ocr.reading.finding import find_cores
 from formats.ocr.reading.languages import PACKS, UnreadableLanguage
 from formats.ocr.reading.model import Picture
@@ -51,14 +51,14 @@ def test_a_page_may_have_two_scripts():
     assert texts_in(printed(ENGLISH + RUSSIAN, height=220)) == ENGLISH + RUSSIAN
 
 
-def test_a_latin_word_stays_only_if_it_is_there():
+def test_a_latin_word_is_read_where_it_is_and_nowhere_else():
     line = "השרת של Google אינו זמין"
     pixels = printed([line], size=30)
     strip = cut(pixels, max(find_cores(Picture(pixels)), key=lambda core: core.length), 0)
     [guess] = tesseract.recognise([strip], "heb+eng")
     guess.tokens[0] = guess.tokens[0]._replace(text="PANN")
 
-    assert [each.text for each in without_imagined_latin([strip], [guess], "heb")] == [line]
+    assert [each.text for each in with_latin_checked([strip], [guess], "heb")] == [line]
 
 
 def test_a_hint_settles_letters_that_two_scripts_share():
