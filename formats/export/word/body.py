@@ -1,7 +1,9 @@
 """The body of the document, section by section."""
 
-from itertools import groupby, pairwise
+from collections.abc import Mapping
+from itertools import groupby
 
+from formats.export.word.columns import Spans, column_of, find_joins, spans_of, write_columns
 from formats.export.word.extents import bottom_of, top_of
 from formats.export.word.flow import Flow, reads_from_the_right
 from formats.export.word.margins import SLACK, PageSetup
@@ -10,12 +12,10 @@ from formats.export.word.paragraphs import Room
 from formats.export.word.runs import RunWriter, bookmark_name
 from formats.export.word.sections import Leaf, Section
 from formats.export.word.tables import Grid
-from formats.pdf.structure.boxes import around, is_prose
 from formats.pdf.structure.figures import is_wrapped
 from formats.pdf.structure.model import Columns, Node, Rule, Table, Text, blocks_in, texts_in
 
 COLUMN_BREAK = tag("r", tag("br", type="column"))
-Spans = list[tuple[float, float]]  # of columns, from the left margin
 
 
 class SectionWriter:
@@ -23,7 +23,7 @@ class SectionWriter:
         self._writer, self._section, self._setup, self._linked = writer, section, setup, linked
         self._area = area = section.area
         self._flow = Flow(writer, Room(area.x0, area.x1), area.y0)
-        self._flow.joined = _find_joins(section)
+        self._flow.joined = find_joins(section)
         self._spans: Spans = []
         self._backwards = False
         self._opening = True
@@ -41,7 +41,7 @@ class SectionWriter:
 
     def _properties(self) -> str:
         opening, self._opening = self._opening, False
-        return self._setup.properties(_columns(self._spans), opening, self._backwards)
+        return self._setup.properties(write_columns(self._spans), opening, self._backwards)
 
     def _room(self, leaf: Leaf) -> Room:
         return Room(leaf.area.x0, leaf.area.x0 + self._area.width, leaf.held)
@@ -49,9 +49,9 @@ class SectionWriter:
     def _opens_above_columns(self, leaf: Leaf) -> bool:
         """LibreOffice gives the columns that open a section to whole pages, and cannot end them sooner."""
         leaves, nodes = self._section.leaves, leaf.sheet.body
-        if leaf is not leaves[0] or not (nodes and _spans(nodes[0], self._room(leaf))):
+        if leaf is not leaves[0] or not (nodes and spans_of(nodes[0], self._room(leaf))):
             return False
-        return leaf.held or not all(_spans(n, self._room(one)) for one in leaves for n in one.sheet.body)
+        return leaf.held or not all(spans_of(n, self._room(one)) for one in leaves for n in one.sheet.body)
 
     def _page(self, leaf: Leaf) -> None:
         flow, sheet = self._flow, leaf.sheet
@@ -64,7 +64,7 @@ class SectionWriter:
         if self._opens_above_columns(leaf):
             flow.carrier()
         elif not leaf.follows:
-            self._set_columns(_spans(nodes[0], room) if nodes else [], nodes[0] if nodes else None)
+            self._set_columns(spans_of(nodes[0], room) if nodes else [], nodes[0] if nodes else None)
             flow.y, flow.at_top, flow.new_page = self._area.y0, True, bool(flow.items)
         elif (
             isinstance(table := nodes[0], Table)
@@ -78,17 +78,17 @@ class SectionWriter:
         owed = 0 if leaf.held else max(0, SLACK - (self._setup.bottom - leaf.content.y1))
         flow.owed = self._owed = min(owed, SLACK)
         # LibreOffice cannot set footnotes in a section that has columns.
-        typed = sheet.footnotes if any(_spans(node, room) for node in nodes) else []
+        typed = sheet.footnotes if any(spans_of(node, room) for node in nodes) else []
         boxed = (run.note for text in texts_in(sheet.floating) for run in text.runs if run.note)
         typed = sheet.footnotes if any(boxed) else typed  # Nor can Word, in a text box.
         self._writer.shared.typed_notes.update(typed)
-        for in_columns, group in groupby(nodes, lambda node: bool(_spans(node, room))):
+        for in_columns, group in groupby(nodes, lambda node: bool(spans_of(node, room))):
             stack = list(group)
             if not in_columns:
                 self._set_columns([], stack[0])
                 self._add_with_notes(stack, typed if stack[-1] is nodes[-1] else [])
             for node in (node for node in stack if in_columns and isinstance(node, Columns)):
-                self._set_columns(_spans(node, room), node)
+                self._set_columns(spans_of(node, room), node)
                 self._newspaper(node, leaf, room, node is nodes[-1])
         if not flow.placed and ((not nodes and not leaf.follows) or sheet.index in self._linked):
             flow.carrier()
@@ -125,22 +125,14 @@ class SectionWriter:
     def _add_with_notes(self, nodes: list[Node], notes: list[Text]) -> None:
         """Notes that are not Word's own footnotes are framed at the foot, so that text can flow past them."""
         flow = self._flow
-        running_on = next(
-            (
-                at
-                for at, node in enumerate(nodes)
-                if isinstance(node, Text) and node.rest and flow.joined.get(node)
-            ),
-            None,
-        )
-        after = nodes[running_on + 1 :] if running_on is not None else []
-        if after and all(isinstance(node, Text | Rule) for node in after):
+        if after := _small_print_after_break(nodes, flow.joined):
             nodes, notes = nodes[: -len(after)], [*texts_in(after), *notes]
         flow.add(nodes)
         if not notes or self._translated or not flow.placed:
             flow.add(notes)
             return
         framed = Flow(self._writer, flow.room, top_of(notes[0]) - 4)
+        framed.joined = flow.joined
         framed.add(notes)
         width, x = twips(flow.room.right - flow.room.left), twips(flow.room.left - self._left)
         for paragraph in (item for item in framed.items if isinstance(item, Paragraph)):
@@ -170,11 +162,21 @@ class SectionWriter:
                 else:
                     flow.y = top_of(column[0]) - _gap_before(column[0])
             notes = [
-                note for note in leaf.sheet.footnotes if _column_of(note, self._spans, room) == (left, right)
+                note for note in leaf.sheet.footnotes if column_of(note, self._spans, room) == (left, right)
             ]
             self._add_with_notes(column, notes if ends_page else [])
             overrun = max(overrun, 0 if notes else flow.y - bottom)
         flow.room, flow.y = room, bottom + overrun
+
+
+def _small_print_after_break(nodes: list[Node], joined: Mapping[Text, list[Text]]) -> list[Node]:
+    """What stands under a paragraph that runs on into the next column or page."""
+    for at, text in reversed(list(enumerate(nodes))):
+        if isinstance(text, Text) and text.rest and joined.get(text):
+            after = nodes[at + 1 :]
+            small = (isinstance(one, Text) and one.font.size < text.font.size for one in after)
+            return after if sum(small) + sum(isinstance(one, Rule) for one in after) == len(after) else []
+    return []
 
 
 def _gap_before(node: Node) -> float:
@@ -185,60 +187,3 @@ def _gap_before(node: Node) -> float:
         indented = len(node.lines) > 1 and node.lines[0].x0 > node.lines[1].x0 + 2
         return 0 if indented else (1 if node.role == "heading" else 0.4) * node.font.size
     return 4
-
-
-def _spans(node: Node, room: Room) -> Spans:
-    """Those of columns that flow into one another as a newspaper's do. None for anything else."""
-    if not isinstance(node, Columns) or len(node.columns) > 5:
-        return []
-    boxes = [around(column) for column in node.columns]
-    width = room.right - room.left
-    gutter = min(b.x0 - a.x1 for a, b in pairwise(boxes))
-    pitch = (boxes[-1].x0 - room.left) / (len(boxes) - 1)
-    each = width - pitch * (len(boxes) - 1)
-    if not 4 < pitch - each < 0.3 * each:
-        each = (width - gutter * (len(boxes) - 1)) / len(boxes)
-        pitch = each + gutter
-    spans = [(at * pitch, at * pitch + each) for at in range(len(boxes))]
-    inside = all(
-        room.left + a - 8 < box.x0 and box.x1 < room.left + b + 8
-        for box, (a, b) in zip(boxes, spans, strict=True)
-    )
-    prose = [
-        sum(len(block.lines) for block in column if isinstance(block, Text) and is_prose(block))
-        for column in node.columns
-    ]
-    running = min(prose) >= 4 or (max(prose) >= 15 and not room.held)
-    return spans if inside and running and gutter > 4 else []
-
-
-def _column_of(note: Text, spans: Spans, room: Room) -> tuple[float, float]:
-    return min(spans, key=lambda span: abs(room.left + span[0] - note.box.x0))
-
-
-def _columns(spans: Spans) -> str:
-    return tag("cols", num=len(spans), space=twips(spans[1][0] - spans[0][1])) if spans else ""
-
-
-def _find_joins(section: Section) -> dict[Text, list[Text]]:
-    """The parts of a paragraph are set as one where nothing holds them to their pages."""
-    stretch: dict[Text, tuple[int, int]] = {}
-    count = 0
-    for leaf in (leaf for leaf in section.leaves if not leaf.held):
-        count += not leaf.follows
-        room = Room(leaf.area.x0, leaf.area.x0 + section.area.width)
-        for node in leaf.sheet.body:
-            columns = node.columns if isinstance(node, Columns) and _spans(node, room) else [[node]]
-            stretch |= {
-                text: (count, len(columns)) for column in columns for text in column if isinstance(text, Text)
-            }
-    joins: dict[Text, list[Text]] = {}
-    for text in (text for text in stretch if text.rest):
-        first = text
-        for before, part in pairwise([text, *text.rest]):
-            if before in stretch and stretch.get(part) == stretch[before]:
-                joins.setdefault(first, [first]).append(part)
-                joins[part] = []
-            else:
-                first = part
-    return joins

@@ -94,7 +94,7 @@ def _indent(paragraph: Paragraph, text: Text, room: Room, mirrored: bool, loose:
         return
     insets = [box.x1 - line.x1 if mirrored else line.x0 - box.x0 for line in lines]
     hanging = min(insets[1:], default=insets[0]) if text.marker or len(lines) > 1 else 0
-    first = 0 if text.marker else insets[0]
+    first = text.marker_indent if text.marker else insets[0]
     if abs(first - hanging) > 8 * size:  # It is wrapped round something.
         first = hanging = 0
     paragraph.start, paragraph.first = _snapped(start + hanging), _snapped(first - hanging)
@@ -102,7 +102,7 @@ def _indent(paragraph: Paragraph, text: Text, room: Room, mirrored: bool, loose:
         paragraph.end, paragraph.align = _snapped(end, 2.5), "both"
     elif end < 0:
         paragraph.end = _snapped(end)
-    elif len(lines) > 1 and end > (1.5 if room.snug else 6 if len(lines) > 2 else 10) * size:
+    elif len(lines) > 1 and end > (1.5 if room.snug or room.held else 6 if len(lines) > 2 else 10) * size:
         paragraph.end = end - size
 
 
@@ -135,7 +135,7 @@ def _line_rooms(paragraph: Paragraph, parts: Sequence[Text], room: Room) -> list
 
 def _marker_width(text: Text) -> float:
     box, first = framed(text), text.lines[0]
-    return box.x1 - first.x1 if text.right_to_left else first.x0 - box.x0
+    return box.x1 - first.x1 if text.right_to_left else first.x0 - box.x0 - text.marker_indent
 
 
 def _mark(writer: RunWriter, paragraph: Paragraph, text: Text, runs: list[Run]) -> list[Run]:

@@ -10,7 +10,7 @@ from formats.pdf.geometry import Box
 from formats.pdf.structure.boxes import around
 from formats.pdf.structure.model import Sheet, Table, Text, blocks_in, texts_in
 
-SAME_WIDTH = 14  # points
+SAME_WIDTH, UNDER_TABLE = 14, 6  # points
 MARGIN = 72  # of a page that has nothing to measure
 NEARLY_FULL = 0.07  # of the page's height
 
@@ -51,6 +51,9 @@ def running_heads(sheet: Sheet) -> str:
 
 
 def plan_sections(sheets: list[Sheet]) -> list[Section]:
+    for sheet in sheets:  # Word needs room under a table for the paragraph that ends its section.
+        for table in (block for block in blocks_in(sheet.body) if isinstance(block, Table)):
+            table.ys[-1] = min(table.ys[-1], max(table.ys[-2] + 1, sheet.height - UNDER_TABLE))
     leaves = [Leaf(sheet, _content(sheet), _content(sheet), sheet.designed) for sheet in sheets]
     _widen(leaves)
     sections: list[Section] = []

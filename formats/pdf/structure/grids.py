@@ -21,7 +21,7 @@ def find_grid(patch: Patch, texts: list[Text], artwork: Artwork) -> Table | None
     boxed = sum(rule.height for rule in patch.uprights) > 1.8 * box.height and len(ys) > 2
     if not (1 if boxed else 2) < len(xs) <= MOST_COLUMNS or len(ys) < 2:
         return None
-    if len(xs) == 2 and box.width > artwork.view.width - NARROWEST:
+    if box.width > artwork.view.width - NARROWEST and (len(xs) == 2 or len(xs) + len(ys) <= 6):
         return None  # the bands of a slide's background
     cells = _fill(xs, ys, texts, artwork)
     if more := _unruled_rows(cells):

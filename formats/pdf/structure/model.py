@@ -52,6 +52,7 @@ class Text:
     role: Role = "body"
     level: int = 0  # of a heading or an item, from 1
     marker: str = ""  # the bullet or number before it, which is not in `runs`
+    marker_indent: float = 0  # where later lines start further out than the marker
     align: Align = "left"
     lines: list[Box] = field(default_factory=list)  # in the frame of `angle`, without the marker
     pitch: float = 0  # from one baseline to the next

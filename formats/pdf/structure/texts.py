@@ -60,6 +60,7 @@ class Drafter:
             max(fonts, key=fonts.__getitem__, default=Font("sans", self._points(size))),
             runs,
             marker=_spell_marker(marker) if marker else "",
+            marker_indent=self._view.scale * (marker.box.x0 - paragraph.outer.x0) if marker else 0,
             align=paragraph.align,
             lines=[line.box.through(frame) for line in paragraph.lines],
             pitch=self._view.scale * (paragraph.pitch or SINGLE_SPACING * size),

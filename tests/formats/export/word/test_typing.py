@@ -271,3 +271,11 @@ def test_columns_that_open_a_file_and_end_before_it_does_are_a_section_of_their_
     document = converted(drawn_pdf(tmp_path, page))
 
     assert [one.xpath("w:cols/@w:num") for one in document.element.xpath("//w:sectPr")] == [[], ["2"], []]
+
+
+def test_a_slide_with_a_dark_side_is_artwork_and_not_a_table(tmp_path):
+    side = "q 0.1 g 0 0 220 792 re f 1 g " + text_at(30, 400, "Harbours", size=30) + "Q "
+
+    document = converted(drawn_pdf(tmp_path, side + lines_at(250, 500, "Timber and fish", "Salt and tar")))
+
+    assert not document.element.xpath("//w:tcPr/w:shd") and document.element.xpath("//w:t[. = 'Harbours']")
