@@ -173,7 +173,7 @@ def _find_stamp(strokes: Strokes, pixels: Pixels) -> Pixels | None:
     least = max(OTHER_HUE, 0.5 * np.ptp(way))  # JPEG blurs colours more than shades.
     if not (tinted := np.greater(hue, least).view(np.uint8)).any():
         return None
-    plain = strokes.letters & (1 - cv2.dilate(tinted, square(5)))
+    plain = cv2.subtract(strokes.letters, cv2.dilate(tinted, square(5)))
     for number, tint in enumerate(np.ptp((inks - paper) @ aside, axis=1)):
         if tint > 0.6 * least or _has_tinted_letters(strokes, number, plain):
             tinted[strokes.window.slices(strokes.zone(number))] = 0

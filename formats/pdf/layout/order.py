@@ -142,7 +142,8 @@ def _is_outermost(paragraph: Paragraph, page: Page, direction: int, ems: float) 
 
 def _is_running_head(paragraph: Paragraph, page: Page) -> bool:
     box, view, size = paragraph.box, page.view, paragraph.size
-    if len(paragraph.lines) > 1 or paragraph.angle or 0.12 < box.middle / view.height < 0.88:
+    most_lines = 2 if box.y1 < 0.08 * view.height else 1
+    if len(paragraph.lines) > most_lines or paragraph.angle or 0.12 < box.middle / view.height < 0.88:
         return False
     return not any(
         other is not paragraph
