@@ -1,6 +1,5 @@
 """Time a backlog through a real server beside the command line, and urgent pages that arrive behind it."""
 
-import re
 import subprocess
 import sys
 import time
@@ -30,9 +29,9 @@ class Site:
         return self._post("/", {"source": "en", "target": "de", **fields}, files).headers["Location"]
 
     def wait(self, batch: str, pause: float) -> None:
-        while "active" in (states := set(re.findall(r'data-state="(\w+)"', self._client.get(batch).text))):
+        while "hx-get" in (page := self._client.get(batch).text):
             time.sleep(pause)
-        assert states == {"done"}, states
+        assert " failed" not in page
 
     def _post(self, address: str, fields: dict[str, str], files: list | None = None) -> httpx2.Response:
         token = {"csrfmiddlewaretoken": self._client.cookies["csrftoken"]}

@@ -110,8 +110,7 @@ class Document(models.Model):
         return self.folder / "original"
 
     @property
-    def readings_path(self) -> Path:
-        """What OCR read, kept so that no later step has to read it again."""
+    def readings_folder(self) -> Path:
         return self.folder / "readings"
 
     @property

@@ -24,6 +24,7 @@ class Source:
     language: str = ""  # of its text, for OCR; empty to detect it
     pictures: bool = False  # whether to read the text in pictures inside a document
     readings: Readings = field(default_factory=dict, repr=False)  # from `extract`
+    scans_at_once: int | None = None  # If more pages than this may need OCR, `LongScan` is raised.
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ def finish(unit: Unit, store: Store, seconds: float | None = None) -> None:
         if seconds is not None:
             gains |= {"timed_share": unit.share, "timed_seconds": seconds}
         Job.objects.filter(pk=job.pk).update(**{field: F(field) + gain for field, gain in gains.items()})
-        if not job.units.filter(stage=unit.stage).exists():
+        if not job.units.filter(IS_READY, stage=unit.stage).exists():
             Job.objects.filter(pk=job.pk).update(activity=WAITING)
             job.refresh_from_db(fields=["seconds"])  # The result may have told its length.
             advance(job)

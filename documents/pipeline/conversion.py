@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from engine.errors import EngineError
-from formats.base import Source
+from formats.base import Readings, Source
 from formats.errors import DocumentRefused
 from formats.export.routes import PAGED, find_conversion
 
@@ -21,6 +21,15 @@ def convert(source: Source, name: str, extension: str, output: Path) -> list[str
     with draft_of(output, conversion.extension) as draft:
         notes = conversion.write(source, draft)
     return [WHOLE_FILE, *notes] if source.pages and conversion.kind not in PAGED else notes
+
+
+def read_scans(source: Source) -> Readings:
+    """OCR alone, for the chosen pages of a PDF or a picture."""
+    from formats.pdf.document import open_document
+    from formats.pdf.pages import Pages
+
+    with open_document(source) as document:
+        return Pages(document).readings()
 
 
 @contextmanager

@@ -1,12 +1,14 @@
 """A document's chosen pages in order, with OCR on all cores, and what to tell the user about them."""
 
 import logging
+from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from formats.errors import DocumentRefused
+from formats.base import Readings
+from formats.errors import DocumentRefused, LongScan
 from formats.page_ranges import chosen_pages, note_missing_pages
 from formats.pdf.content.fonts import UNKNOWN
 from formats.pdf.document import DAMAGED, Document, name_pages
@@ -70,6 +72,12 @@ class Pages:
             cause = max(faults, key=lambda cause: len(faults[cause]))
             raise DocumentRefused(REFUSALS.get(cause, cause))
 
+    def readings(self) -> Readings:
+        """Only run OCR, in place of iterating."""
+        for _ in self._drafts():
+            pass
+        return self._document.readings
+
     @property
     def notes(self) -> list[str]:
         missing = note_missing_pages(self._document.source.pages, len(self._document.pages))
@@ -90,6 +98,10 @@ class Pages:
 
     def _read(self, waiting: deque[Draft], ahead: Iterator[Draft]) -> Iterator[Draft]:
         """Take the run of scans that `waiting` starts with, or as far as one that is refused."""
+        most, first = self._document.source.scans_at_once, waiting[0].page.index
+        if most and len(rest := self.chosen[bisect_left(self.chosen, first) :]) > most:
+            raise LongScan(rest)
+
         from formats.ocr.reading.reader import read_all
 
         def pictures() -> Iterator[Picture]:

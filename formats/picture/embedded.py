@@ -29,7 +29,8 @@ def extract_pictures(files: Mapping[str, bytes], source: Source) -> Extraction:
         return Extraction([], _notes(left))
     passages = []
     # A picture that cannot be read is no reason to refuse the text round it.
-    with open_frames([*frames.values()], replace(source, pages="")) as document, suppress(DocumentRefused):
+    source = replace(source, pages="", scans_at_once=None)
+    with open_frames([*frames.values()], source) as document, suppress(DocumentRefused):
         for page in Pages(document):
             if page.fault:
                 left[UNREADABLE if page.fault == "failed" else page.fault] += 1

@@ -1,5 +1,6 @@
 import pymupdf
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.models import User
 from documents.models import Batch
@@ -7,8 +8,10 @@ from formats.ocr.reading import reader
 from formats.ocr.reading.model import Word
 from jobs import worker
 from jobs.kinds import Queue
+from jobs.models import Job
 from tests import samples
 from tests.documents.test_batches import owner, translated, unzip, upload, work_once  # noqa: F401
+from tests.formats.scans import files
 
 pytestmark = pytest.mark.django_db
 
@@ -51,11 +54,34 @@ def test_a_picture_is_read_once_and_its_reading_is_deleted_with_it(client, pictu
         pass
 
     batch = Batch.objects.get()
-    readings = batch.documents.get().readings_path
+    readings = batch.documents.get().readings_folder
     assert unzip(client, batch)["a.de.txt"].startswith("Thée hóoúusée íis óold")
-    assert "warehouse" in readings.read_text()
+    assert "warehouse" in (readings / "0.json").read_text()
     client.post(f"/batches/{batch.pk}/delete/")
     assert not readings.exists()
+
+
+@pytest.mark.parametrize(("address", "last"), [("/", "Scáan 4"), ("/convert/", "Scan 4")])
+def test_a_long_scan_is_read_in_units_that_other_jobs_can_pass(client, monkeypatch, address, last):
+    monkeypatch.setattr("documents.tasks.SCANS_PER_UNIT", 2)
+    pdf, fields = files.typed(files.says("Typed")), {"source": "en", "target": "de", "format": ".txt"}
+    for number in (2, 3, 4):
+        files.scanned(pdf, files.printed(files.says(f"Scan {number}")))
+    client.post(address, {"files": SimpleUploadedFile("scan.pdf", pdf.tobytes(deflate=True)), **fields})
+    scan, percents = Batch.objects.get(), []
+    work_once(), work_once()
+    client.post("/convert/", {"files": SimpleUploadedFile("memo.md", b"One"), "format": ".txt"})
+
+    work_once()
+    assert list(Job.objects.order_by("pk").values_list("state", flat=True)) == ["active", "done"]
+    work_once()
+    monkeypatch.setattr(reader, "read_all", lambda pictures: pytest.fail("read again"))
+    while work_once():
+        percents.append(scan.documents.get().job.percent)
+
+    [text] = unzip(client, scan).values()
+    assert (text.split("\n\n")[3].strip(), percents) == (last, sorted(percents))
+    assert 60 <= percents[0] <= percents[-1] == 100
 
 
 def test_doubtful_words_are_marked_for_their_owner_alone(client, picture, monkeypatch):
