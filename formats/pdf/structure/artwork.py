@@ -1,6 +1,6 @@
 """What a page shows without its text. It is read from pixels, so a scan is read like any other page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from io import BytesIO
 from typing import Any, NamedTuple
 
@@ -65,11 +65,8 @@ class Artwork:
         edges, masks = self._edges[strip], (self._levels[strip], self._uprights[strip])
         on_rules: Pixels = cv2.dilate(masks[0] | masks[1], np.ones((5, 5), np.uint8))
         on_rules &= edges
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(
-            cv2.dilate(edges, np.ones((3, 3), np.uint8))
-        )
-        for label in sorted(range(1, count), key=lambda label: -stats[label, 4])[:MOST_PATCHES]:
-            x, y, width, height, _ = map(int, stats[label])
+        labels, parts = _components(cv2.dilate(edges, np.ones((3, 3), np.uint8)))
+        for label, (x, y, width, height) in parts:
             window = np.s_[y : y + height, x : x + width]
             x, y = x + strip[1].start, y + strip[0].start
             box, own = self._box(x, y, width, height, 1.5), (labels[window] == label).view(np.uint8)
@@ -168,6 +165,17 @@ def _strips(marked: Pixels) -> list[Window]:
         left, _, width, _ = cv2.boundingRect(marked[down])
         found.append((down, slice(max(0, left - RIM), left + width + RIM)))
     return found if min(marked.shape) > 2 else []
+
+
+def _components(mask: Pixels) -> tuple[Pixels, list[tuple[int, Sequence[int]]]]:
+    """The labels, and the largest with their rectangles. OpenCV's own statistics take far longer."""
+    _, labels = cv2.connectedComponents(mask)
+    outlines, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    outer = (outline for at, outline in enumerate(outlines) if family[0, at, 3] < 0)
+    parts = [
+        (int(labels[outline[0, 0, 1], outline[0, 0, 0]]), cv2.boundingRect(outline)) for outline in outer
+    ]
+    return labels, sorted(parts, key=lambda part: -part[1][2] - part[1][3])[:MOST_PATCHES]
 
 
 def _across(line: Box, reach: float) -> Box:
