@@ -61,7 +61,10 @@ def write_label(writer: RunWriter, texts: list[Text], origin: Box | None = None)
 
 def loose_labels(figure: Figure) -> list[Text]:
     """The others are grouped with it, to move as one. In a group, LibreOffice would level sideways ones."""
-    return [label for label in figure.labels if label.angle in FLOWS or figure.formula or figure.behind]
+    if figure.formula or figure.behind:
+        return figure.labels
+    # It also leaves out a group that reaches above the page.
+    return [one for one in figure.labels if one.angle in FLOWS or (not one.angle and extent(one)[0] < 0)]
 
 
 def write_figure(writer: RunWriter, figure: Figure) -> Graphic:
