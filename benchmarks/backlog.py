@@ -1,5 +1,6 @@
 """Time a backlog through a real server beside the command line, and urgent pages that arrive behind it."""
 
+import re
 import subprocess
 import sys
 import time
@@ -21,7 +22,6 @@ URGENT_PAGES = 5
 class Site:
     def __init__(self, server: Server) -> None:
         self._client = httpx2.Client(base_url=server.url, timeout=60, trust_env=False)
-        self._client.get(server.setup_link)
         self._post(server.setup_link, {"username": "admin", "password1": PASSWORD, "password2": PASSWORD})
 
     def send(self, paths: list[Path], **fields: str) -> str:
@@ -34,7 +34,8 @@ class Site:
         assert " failed" not in page
 
     def _post(self, address: str, fields: dict[str, str], files: list | None = None) -> httpx2.Response:
-        token = {"csrfmiddlewaretoken": self._client.cookies["csrftoken"]}
+        form = self._client.get(address).text
+        token = dict(re.findall(r'name="(csrfmiddlewaretoken)" value="(\w+)"', form))
         return self._client.post(address, data=fields | token, files=files)
 
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet, Value
@@ -31,7 +32,7 @@ def next_unit(queue: str, loaded: Collection[str]) -> Unit | None:
 
 
 def has_waiting(queue: str) -> bool:
-    return _in_turn(queue, Unit.objects.claimable()).exists()
+    return _in_turn(queue).exists()
 
 
 def serve(unit: Unit) -> None:
@@ -40,7 +41,7 @@ def serve(unit: Unit) -> None:
     line.standing = Priority(line.priority).standing
     line.save(update_fields=["standing", "usage"])
     if line.priority != Priority.NORMAL:
-        lower = _in_turn(unit.queue, Unit.objects.claimable()).filter(priority__gt=line.priority)
+        lower = _in_turn(unit.queue).filter(priority__gt=line.priority)
         Line.objects.filter(pk__in=lower.values("pk")[:1]).update(standing=F("standing") - 1)
 
 
@@ -62,12 +63,11 @@ def _charged(unit: Unit, seconds: float) -> Line:
 
 def _heads(queue: str, loaded: Collection[str]) -> Iterator[tuple[Line, Unit]]:
     """The first unit of all and, if it needs a model to be loaded, the first that does not."""
-    claimable = Unit.objects.claimable()
-    for units in (claimable, claimable.filter(model__in=loaded)):
+    for models in (None, frozenset(loaded)):
         unit = None
         # Another worker may empty the line between the two look-ups.
-        while not unit and (line := _in_turn(queue, units).first()):
-            unit = units.filter(line=line).order_by("rank", "id").first()
+        while not unit and (line := _in_turn(queue, models).first()):
+            unit = _in_line(models).filter(line=line).first()
         if not (unit and line):
             return
         yield line, unit
@@ -75,8 +75,16 @@ def _heads(queue: str, loaded: Collection[str]) -> Iterator[tuple[Line, Unit]]:
             return
 
 
-def _in_turn(queue: str, units: QuerySet[Unit]) -> QuerySet[Line]:
-    lines = Line.objects.filter(
-        Exists(units.filter(line=OuterRef("pk"))), queue=queue, standing__isnull=False
+# Building these queries takes longer than running them. Callers evaluate only copies.
+@lru_cache
+def _in_line(models: frozenset[str] | None) -> QuerySet[Unit]:
+    units = Unit.objects.claimable().order_by("rank", "id")
+    return units if models is None else units.filter(model__in=models)
+
+
+@lru_cache
+def _in_turn(queue: str, models: frozenset[str] | None = None) -> QuerySet[Line]:
+    has_unit = Exists(_in_line(models).filter(line=OuterRef("pk")))
+    return Line.objects.filter(has_unit, queue=queue, standing__isnull=False).order_by(
+        "standing", "usage", "id"
     )
-    return lines.order_by("standing", "usage", "id")
