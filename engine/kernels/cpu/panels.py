@@ -1,4 +1,4 @@
-"""An 8-bit product for processors with AVX-512 VNNI.
+"""An 8-bit product for processors with AVX-512 VNNI, or with AVX2 alone.
 
 It beats oneDNN's by fetching the next weights as it works, and by scaling sums while they are in registers.
 It also starts at once, since it reads weights straight from the cached file.
@@ -16,23 +16,26 @@ from torch.nn import functional
 
 from engine.kernels.cpu.int8 import Int8Kernels, quantise_weights
 from engine.kernels.cpu.loops import Array, compiled, quantise
-from engine.kernels.cpu.vectors import WORD, Arrays, vector_operation
+from engine.kernels.cpu.vectors import BYTE, WORD, Arrays, vector_operation
 from engine.kernels.reference import Linear, Weights
 
-LANES = 16
-VECTORS = 4
+HAS_VNNI = bool(torch.cpu.get_capabilities().get("avx512_vnni"))
+# A tile's sums, its vectors of weights and one of input fill the registers.
+LANES, VECTORS, TILE_ROWS = (16, 4, 6) if HAS_VNNI else (8, 2, 5)
+LARGEST_LEVEL = 127 if HAS_VNNI else 63  # AVX2 sums pairs of products in 16 bits.
 PANEL = LANES * VECTORS  # outputs whose weights are stored together, a word of four bytes from each in turn
-TILE_ROWS = 6  # Their sums, four vectors of weights and one of input fill the registers.
+LINE = 16  # words in a cache line
+LINES = PANEL // LINE
 ROWS_IN_CACHE = 240
 
 
-class VnniKernels(Int8Kernels):
+class PanelKernels(Int8Kernels):
     @property
     def form(self) -> str:
-        return "panels"
+        return f"panels of {PANEL}"
 
     def convert(self, weights: Weights) -> Weights:
-        converted = quantise_weights(weights, 127)
+        converted = quantise_weights(weights, LARGEST_LEVEL)
         for name in [name for name, weight in converted.items() if weight.dtype == torch.int8]:
             levels = converted[name]
             # The input is offset by 128. Sums start from the value that makes up for that.
@@ -57,11 +60,23 @@ class VnniKernels(Int8Kernels):
         return multiply
 
 
+def _add_products(memory: Arrays, builder: Any, total: Any, inputs: Any, weights: Any) -> Any:
+    """Each word of the total gains the products of four unsigned inputs and four signed weights."""
+    if HAS_VNNI:
+        return memory.call("llvm.x86.avx512.vpdpbusd.512", total.type, total, inputs, weights)
+    as_bytes, halves = ir.VectorType(BYTE, 4 * LANES), ir.VectorType(ir.IntType(16), 2 * LANES)
+    factors = (builder.bitcast(side, as_bytes) for side in (inputs, weights))
+    pairs = memory.call("llvm.x86.avx2.pmadd.ub.sw", halves, *factors)
+    return builder.add(
+        total, memory.call("llvm.x86.avx2.pmadd.wd", total.type, pairs, halves([1] * 2 * LANES))
+    )
+
+
 @vector_operation
 def _tile(_: Any, rows: Any, arrays: Any, row: Any, column: Any, ahead: Any) -> Any:
     """Write one panel of a few rows of the result, while fetching the weights from the index `ahead` on."""
     levels, scales, panels, by_output, result = range(5)
-    lines = 1 if rows.literal_value == TILE_ROWS else VECTORS  # Full tiles share the fetching.
+    lines = 1 if rows.literal_value == TILE_ROWS else LINES  # Full tiles share the fetching.
     words = ir.VectorType(WORD, LANES)
 
     def generate(context: Any, builder: Any, signature: Any, given: Any) -> None:
@@ -83,22 +98,19 @@ def _tile(_: Any, rows: Any, arrays: Any, row: Any, column: Any, ahead: Any) -> 
             step = at(panels, first_column, builder.mul(loop.index, number(PANEL)))
             weights = [memory.load(panels, builder.add(step, offset), LANES) for offset in offsets]
             memory.prefetch(
-                panels, builder.add(given[4], builder.mul(loop.index, number(LANES * lines))), lines
+                panels, builder.add(given[4], builder.mul(loop.index, number(LINE * lines))), lines
             )
             for own_row, own_sums in zip(each_row, sums, strict=True):
                 inputs = memory.spread(memory.load(levels, at(levels, own_row, loop.index), 1), LANES)
                 for total, weight in zip(own_sums, weights, strict=True):
-                    added = memory.call(
-                        "llvm.x86.avx512.vpdpbusd.512", words, builder.load(total), inputs, weight
-                    )
-                    builder.store(added, total)
+                    builder.store(_add_products(memory, builder, builder.load(total), inputs, weight), total)
         for own_row, own_sums in zip(each_row, sums, strict=True):
             scale = memory.spread(memory.load(scales, own_row, 1), LANES)
             for total, column in zip(own_sums, columns, strict=True):
                 product = builder.fmul(builder.sitofp(builder.load(total), scale.type), scale)
                 # Fused by name, so that every size of tile rounds alike.
                 scaled = memory.call(
-                    "llvm.fma.v16f32", scale.type, product, of_output(1, column), of_output(2, column)
+                    f"llvm.fma.v{LANES}f32", scale.type, product, of_output(1, column), of_output(2, column)
                 )
                 memory.store(result, at(result, own_row, column), scaled)
 
@@ -116,8 +128,8 @@ def _multiply(states: Array, panels: Array, by_output: Array, width: int) -> Arr
         for column in range(0, len(panels), PANEL):
             row, next_panel = first, (column + PANEL) * depth
             while end - row >= TILE_ROWS:
-                quarter = min((row - first) // TILE_ROWS, VECTORS - 1)
-                _tile(TILE_ROWS, arrays, row, column, next_panel + quarter * LANES * depth)
+                part = min((row - first) // TILE_ROWS, LINES - 1)
+                _tile(TILE_ROWS, arrays, row, column, next_panel + part * LINE * depth)
                 row += TILE_ROWS
             if end - row >= 4:
                 _tile(4, arrays, row, column, next_panel)
