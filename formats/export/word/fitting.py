@@ -16,8 +16,10 @@ CLOSING = r"\p{Pe}\p{Pf}，。、；：！？"
 # What is never broken, and the spaces after it.
 UNIT = regex.compile(rf"((?:[（《“【]*[{WIDE}][{CLOSING}]*|[^\s{WIDE}-]*-+|[^\s{WIDE}-]+)?)(\s*)")
 IS_WIDE = regex.compile(f"[{WIDE}]")
+UNSPACED = regex.compile(r"\p{Thai}|://")  # These are meant to break where there is no space.
 RAISED_SIZE = 0.65
 JOINED_WIDTH = 0.92  # Arabic letters are narrower in a word than alone.
+LONGEST_LABEL = 12  # words; prose does not shrink for the sake of one
 SAFETY = 0.994
 WIDEST_LETTERS = 115  # percent; any more is made up by spacing them
 NARROWEST, WIDEST, SMALLEST = 0.6, 1.3, 0.6
@@ -81,12 +83,18 @@ def fit_source(runs: Sequence[Run], rooms: Sequence[float], printed: float) -> F
     return Fit(letters / 100, int(20 * (percent - letters) / 100 * units.total / units.letters) / 20)
 
 
-def fit_translation(runs: Sequence[Run], rooms: Sequence[float]) -> Fit:
-    """For text that must stay on its artwork."""
-    units = Units(runs)
+def fit_translation(runs: Sequence[Run], rooms: Sequence[float], is_held: bool = True) -> Fit:
+    """A label's words stay whole, and text that is held on its artwork takes no more lines than it had."""
+    units, may_cut = Units(runs), any(UNSPACED.search(run.text) for run in runs)
+    longest = 0 if may_cut else max((bare for bare, _ in units.widths), default=0)
+    if not is_held and (longest * 0.8 * SMALLEST > max(rooms) or len(units.widths) > LONGEST_LABEL):
+        return Fit()
     for step in range(round((1 - SMALLEST) / 0.04) + 1):
         size = 1 - 0.04 * step
         for stretch in (1, 0.9):
-            if units.count_lines(rooms, size * stretch * 1.02) * size <= len(rooms) + 0.01:
+            scale = size * stretch * 1.02
+            if longest * scale <= max(rooms) and (
+                not is_held or units.count_lines(rooms, scale) * size <= len(rooms) + 0.01
+            ):
                 return Fit(stretch, size=size)
     return Fit(0.8, size=SMALLEST)

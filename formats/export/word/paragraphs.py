@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from formats.export.word.extents import framed, pitch_of
-from formats.export.word.fitting import Fit, fit_source, fit_translation
+from formats.export.word.fitting import fit_source, fit_translation
 from formats.export.word.markup import Paragraph, tag, twips
 from formats.export.word.runs import OWN_NUMBER, RunWriter
 from formats.export.word.styles import style_of
@@ -60,7 +60,7 @@ def _paragraph(
         printed = sum(line.width for part in parts for line in part.lines)
         fit = fit_source(runs, rooms, printed)
     else:
-        fit = fit_translation(runs, rooms) if room.held else Fit()
+        fit = fit_translation(runs, rooms, room.held)
         tall = styles.language.script_font and not room.held
         paragraph.line = max(pitch_of(text) * fit.size, TALL_SCRIPTS * text.font.size if tall else 0)
     paragraph.exact = not any(run.image and run.image.height > 1.15 * pitch_of(text) for run in runs)

@@ -37,6 +37,18 @@ def test_a_designed_page_comes_twice_in_a_bilingual_file_and_its_translation_shr
     assert translation.runs[0].font.size.pt < 12
 
 
+def test_a_word_that_is_too_long_for_its_cell_shrinks_and_the_others_do_not(tmp_path):
+    word = "Schifffahrtsgesellschaften"
+    document = converted(
+        drawn_pdf(tmp_path, BODY + TABLE), lambda text: text.replace("Port", word).upper(), "de"
+    )
+
+    long, short = (cell.paragraphs[0].runs[0] for cell in document.tables[0].rows[0].cells)
+    assert long.text == word.upper()
+    assert long.font.size.pt < 12
+    assert short.font.size is None
+
+
 def test_arabic_runs_from_the_right_and_its_latin_words_do_not(tmp_path):
     document = converted(drawn_pdf(tmp_path, BODY + TABLE), lambda _: "ميناء قديم Bergen كبير", "ar")
 
