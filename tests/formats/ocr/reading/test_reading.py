@@ -178,7 +178,7 @@ def test_many_pictures_come_back_in_order_and_are_taken_only_a_few_ahead(monkeyp
 
 
 def test_it_reads_inside_a_daemonic_worker():
-    with multiprocessing.get_context("fork").Pool(1) as pool:
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
         assert pool.apply_async(texts_in, [printed(ENGLISH)]).get(60) == ENGLISH
 
 
